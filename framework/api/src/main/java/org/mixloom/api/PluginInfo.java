@@ -1,0 +1,17 @@
+package org.mixloom.api;
+
+/**
+ * How a plug-in is known.
+ *
+ * @param name what settings files call it, in lower case with hyphens; unique within its {@link Kind}
+ * @param version changes whenever the plug-in's behaviour does, so that an experiment can be rerun faithfully
+ * @param summary one sentence for {@code mixloom plugins}
+ * @param settings the record that its block of settings is bound to
+ */
+public record PluginInfo<S extends Record>(String name, String version, String summary, Class<S> settings) {
+    public PluginInfo {
+        if (!name.matches("[a-z][a-z0-9]*(-[a-z0-9]+)*")) {
+            throw new IllegalArgumentException("a plug-in's name is in lower case with hyphens, unlike '" + name + "'");
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package org.mixloom.api.recoding;
+
+import java.security.SecureRandom;
+import java.util.List;
+import org.mixloom.api.Hop;
+
+/** A scheme that sets up a channel along a cascade once, and then recodes its cells symmetrically. */
+public non-sealed interface ChannelRecoding<K> extends Recoding<K> {
+    /** How many cells a set-up spans, on every link. */
+    int setUpCells();
+
+    /**
+     * Starts a channel with fresh secrets.
+     *
+     * @param route the whole cascade, in order
+     * @param random for this channel's thread only
+     * @throws RefusedException if a mix's key is malformed
+     */
+    ChannelCoder open(List<Hop> route, SecureRandom random) throws RefusedException;
+}

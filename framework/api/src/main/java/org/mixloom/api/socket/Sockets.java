@@ -1,0 +1,23 @@
+package org.mixloom.api.socket;
+
+import java.util.List;
+import java.util.Set;
+import org.mixloom.api.MixInfo;
+
+/** A client's sockets. Any thread may use them. */
+public interface Sockets {
+    /**
+     * Opens a stream without blocking; it costs no thread. Data may be written at once. If no route is found in time, or
+     * nothing listens on the port, the handler hears a reset.
+     */
+    AnonStream openStream(Destination destination, StreamHandler handler);
+
+    /** Opens a stream with blocking reads and writes. A failure to connect shows in the first read or a later write. */
+    StreamSocket connect(Destination destination);
+
+    /** Opens a datagram socket that sends to one destination. With {@link DatagramOption#DUPLEX} the handler gets replies. */
+    DatagramSocket openDatagrams(Destination destination, Set<DatagramOption> options, DatagramHandler handler);
+
+    /** The mixes that are up, with their services. */
+    List<MixInfo> mixes();
+}

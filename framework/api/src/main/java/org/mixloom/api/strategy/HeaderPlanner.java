@@ -1,0 +1,14 @@
+package org.mixloom.api.strategy;
+
+import java.util.List;
+import org.mixloom.api.HopHeader;
+
+/** The sender's side of a strategy: chooses what each hop is told. */
+public interface HeaderPlanner {
+    /**
+     * Returns one header for each hop, in order.
+     *
+     * @param leavesNow true for a request, which is sent at once; false for a reply block, whose time is unknown
+     */
+    List<HopHeader> plan(int hops, boolean leavesNow);
+}

@@ -1,0 +1,136 @@
+package org.mixloom.core.internal.settings;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.mixloom.api.ByteSize;
+import org.mixloom.api.Capability;
+import org.mixloom.api.Setting;
+import org.mixloom.api.recoding.Recoding;
+import org.mixloom.api.recoding.RecodingPlugin;
+import org.mixloom.api.strategy.RoutingPlugin;
+import org.mixloom.api.strategy.SenderPlugin;
+import org.mixloom.api.strategy.StrategyPlugin;
+import org.mixloom.api.transport.TransportPlugin;
+
+/** What all nodes of a network must agree on. The directory publishes it. */
+public record NetworkSettings(
+        @Setting(value = "cascade", doc = "How routes run: cascade, free-route or stratified.")
+        Topology topology,
+
+        @Setting(value = "3", min = "1", max = "1000", doc = "How many mixes demo, init and experiments make.")
+        int mixes,
+
+        @Setting(min = "1", max = "10", doc = "Mixes on a route. Default: 3, or mixes if that is fewer.")
+        Optional<Integer> hops,
+
+        @Setting(value = "tcp", doc = "Layer 1 between a client and its entry.")
+        Chosen<TransportPlugin<?>> clientLink,
+
+        @Setting(value = "tcp", doc = "Layer 1 between mixes.")
+        Chosen<TransportPlugin<?>> mixLink,
+
+        @Setting(value = "rsa-aes-channel", doc = "Layer 2.")
+        Chosen<RecodingPlugin<?>> recoding,
+
+        @Setting(value = "no-delay", doc = "Layer 3 at a mix.")
+        Chosen<StrategyPlugin<?>> strategy,
+
+        @Setting(value = "fill", doc = "When a client sends.")
+        Chosen<SenderPlugin<?>> sender,
+
+        @Setting(value = "fill", doc = "When the last mix sends replies.")
+        Chosen<SenderPlugin<?>> replySender,
+
+        @Setting(value = "uniform", doc = "How routes are chosen outside cascades.")
+        Chosen<RoutingPlugin<?>> routing,
+
+        @Setting(
+                value = "streams",
+                doc = "What the network must carry: streams (and datagrams), datagrams, or one-way-datagrams.")
+        SocketType sockets,
+
+        @Setting(
+                value = "false",
+                doc = "When the strategy releases a cell of a channel, that channel's oldest leaves instead.")
+        boolean keepChannelOrder,
+
+        @Setting(value = "false", doc = "On channels, requests and replies share one pool. Packets always do.")
+        boolean sharedPool,
+
+        @Setting(
+                value = "32MiB",
+                min = "64KiB",
+                max = "64GiB",
+                doc = "The most that one pool of the strategy may hold.")
+        ByteSize strategyMemory,
+
+        @Setting(
+                value = "0",
+                min = "0",
+                max = "1000",
+                doc = "Loops a second that each mix sends to itself, to notice blocked traffic.")
+        double mixLoopRate,
+
+        @Setting(value = "false", doc = "Makes demo and init run a client in every mix, in place of a separate one.")
+        boolean peerToPeer,
+
+        @Setting(value = "1h", min = "1s", max = "7d", doc = "How long a mix uses one recoding key.")
+        Duration epoch,
+
+        @Setting(value = "3", min = "1", max = "24", doc = "For how many epochs a directory stays valid.")
+        int directoryEpochs) {
+
+    /** The most demanding socket that a network must carry. */
+    public enum SocketType {
+        STREAMS,
+        DATAGRAMS,
+        ONE_WAY_DATAGRAMS
+    }
+
+    /** The number of mixes on a route, with the default applied. */
+    public int routeLength() {
+        return hops.orElse(Math.min(3, mixes));
+    }
+
+    public Duration directoryLifetime() {
+        return epoch.multipliedBy(directoryEpochs);
+    }
+
+    /** The number of the epoch that holds this moment, counted from 1970. */
+    public long epochAt(Instant time) {
+        return Math.floorDiv(time.toEpochMilli(), epoch.toMillis());
+    }
+
+    public Instant startOfEpoch(long number) {
+        return Instant.ofEpochMilli(number * epoch.toMillis());
+    }
+
+    /** Creates the recoding scheme. */
+    public Recoding<?> scheme() {
+        return schemeOf(recoding.plugin());
+    }
+
+    /** Whether the layers below Layer 4 deliver every cell of a channel, in order. */
+    public boolean orderedAndReliable() {
+        return recoding.has(Capability.CONNECTION_BASED)
+                && strategy.has(Capability.RELIABLE)
+                && (keepChannelOrder || strategy.has(Capability.ORDER_PRESERVING))
+                && List.of(clientLink, mixLink).stream()
+                        .allMatch(link -> link.has(Capability.RELIABLE) && link.has(Capability.ORDER_PRESERVING));
+    }
+
+    /** The strategy's typical delay at one mix. */
+    public Duration mixingDelay() {
+        return delayOf(strategy.plugin());
+    }
+
+    private <S extends Record> Recoding<?> schemeOf(RecodingPlugin<S> plugin) {
+        return plugin.create(recoding.settingsFor(plugin), routeLength());
+    }
+
+    private <S extends Record> Duration delayOf(StrategyPlugin<S> plugin) {
+        return plugin.typicalDelay(strategy.settingsFor(plugin));
+    }
+}

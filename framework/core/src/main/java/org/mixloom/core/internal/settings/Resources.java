@@ -1,0 +1,53 @@
+package org.mixloom.core.internal.settings;
+
+import java.util.Optional;
+import org.mixloom.api.ByteSize;
+import org.mixloom.api.Setting;
+
+/** What one node may use. These keys stand at the top level of a node file. */
+public record Resources(
+        @Setting(min = "1", max = "256", doc = "Layer 2 workers of a mix. Default: half the cores.")
+        Optional<Integer> workers,
+
+        @Setting(
+                value = "512KiB",
+                min = "1KiB",
+                max = "1GiB",
+                doc = "The bound of each queue between layers and to each next hop.")
+        ByteSize queueSize,
+
+        @Setting(
+                value = "96MiB",
+                min = "1MiB",
+                max = "1024GiB",
+                doc =
+                        "The most that a node queues for channels and streams. Above it, those with the oldest data are closed.")
+        ByteSize memoryBudget,
+
+        @Setting(
+                value = "20000",
+                min = "1",
+                max = "10000000",
+                doc = "The most channels or sessions, and the most client links, at a mix.")
+        int maxChannels,
+
+        @Setting(
+                value = "20",
+                min = "0.01",
+                max = "1000000",
+                doc =
+                        "Channels a second that one client link may set up at its entry, after a burst of ten times as many.")
+        double setUpRate,
+
+        @Setting(
+                value = "2000000",
+                min = "1",
+                max = "500000000",
+                doc = "Tags that the replay table holds for one key. When full, the mix refuses until the next epoch.")
+        int replayCapacity) {
+
+    /** The number of workers, with the default applied. The other cores serve Layer 1. */
+    public int workerCount(int cores) {
+        return workers.orElse(Math.max(1, cores / 2));
+    }
+}
