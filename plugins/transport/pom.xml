@@ -44,10 +44,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.mixloom</groupId>
       <artifactId>mixloom-testkit</artifactId>
       <scope>test</scope>

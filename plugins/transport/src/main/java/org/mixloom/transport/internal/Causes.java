@@ -1,0 +1,62 @@
+package org.mixloom.transport.internal;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import javax.net.ssl.SSLException;
+import org.mixloom.api.transport.TransportContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The phrases that a handler hears when its link ends. None is built from text that could hold an address. */
+final class Causes {
+    static final String CLOSED_HERE = "closed by this node";
+    static final String CLOSED_BY_PEER = "closed by the peer";
+    static final String REFUSED = "the peer did not admit this node";
+    static final String SILENT = "the peer fell silent";
+    static final String WRONG_KEY = "the peer showed another key than the pinned one";
+    static final String TOO_MANY = "too many links";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Causes.class);
+
+    private Causes() {}
+
+    static LinkException timedOut() {
+        return new LinkException("the handshake timed out", "handshake-timeout");
+    }
+
+    static LinkException badHandshake() {
+        return new LinkException("the handshake failed", "bad-handshake");
+    }
+
+    /** The phrase for a failure, which is also counted if the peer is at fault. */
+    static String of(Throwable failure, boolean opened, TransportContext context) {
+        boolean tls = false;
+        boolean network = false;
+        for (Throwable t = failure; t != null; t = t.getCause()) {
+            if (t instanceof LinkException known) {
+                known.count(context);
+                return String.valueOf(known.getMessage());
+            } else if (t instanceof UnknownHostException) {
+                return "the host name does not resolve";
+            } else if (t instanceof ConnectException) {
+                return "cannot connect";
+            }
+            tls |= t instanceof SSLException;
+            network |= t instanceof IOException && !(t instanceof SSLException);
+        }
+        if (network) {
+            return "the connection broke";
+        }
+        if (tls) {
+            return of(opened ? LinkException.badFrame("a bad TLS record") : badHandshake(), opened, context);
+        }
+        LOG.error(
+                "A link ended on {} at {}",
+                failure.getClass().getName(),
+                Arrays.stream(failure.getStackTrace()).limit(8).toList());
+        context.drop("link-error");
+        return "an internal error";
+    }
+}

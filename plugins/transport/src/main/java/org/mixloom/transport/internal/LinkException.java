@@ -1,0 +1,31 @@
+package org.mixloom.transport.internal;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.transport.TransportContext;
+
+/** A reason to end a link. Its message is fit for the log, unlike most, which may name the peer. */
+final class LinkException extends IOException {
+    private final @Nullable String dropReason;
+
+    /** An end that is nobody's fault, and is not counted. */
+    LinkException(String cause) {
+        this(cause, null);
+    }
+
+    LinkException(String cause, @Nullable String dropReason) {
+        super(cause);
+        this.dropReason = dropReason;
+    }
+
+    static LinkException badFrame(String what) {
+        return new LinkException("the peer sent " + what, "bad-frame");
+    }
+
+    /** Counts the refusal, if this is one. */
+    void count(TransportContext context) {
+        if (dropReason != null) {
+            context.drop(dropReason);
+        }
+    }
+}

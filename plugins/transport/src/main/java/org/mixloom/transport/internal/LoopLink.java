@@ -1,0 +1,280 @@
+package org.mixloom.transport.internal;
+
+import io.netty.channel.EventLoop;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.api.transport.Link;
+import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Transport;
+
+/**
+ * The life of a link on an event loop, whatever carries its frames: deadline, admission, sending, push-back, heartbeats
+ * and the one end. Only the methods of {@link Link}, {@link #dial} and {@link #later} may be called off the loop.
+ */
+abstract class LoopLink implements Link {
+    /** What one turn sends, and then the loop's other links and its reads have theirs. */
+    private static final int POLL_BYTES = 64 * 1024;
+
+    /** Work whose failure ends the link. */
+    interface Step {
+        void run() throws IOException;
+    }
+
+    final EventLoop loop;
+    final LinkRules rules;
+    private final LinkTable table;
+    private final AtomicBoolean woken = new AtomicBoolean();
+    private final AtomicBoolean mayBePaused = new AtomicBoolean();
+    private @Nullable LinkHandler handler;
+    private @Nullable ScheduledFuture<?> timer;
+    private boolean opened;
+    private boolean ended;
+    private boolean paused;
+    private boolean yielding;
+    private boolean sent;
+    private boolean heard;
+    private long silentNanos;
+
+    /** The handler is null for an accepted link, until it is admitted. */
+    LoopLink(EventLoop loop, LinkRules rules, LinkTable table, @Nullable LinkHandler handler) {
+        this.loop = loop;
+        this.rules = rules;
+        this.table = table;
+        this.handler = handler;
+    }
+
+    /** Whether more may be sent. When that becomes true again, the subclass calls {@link #wake}. */
+    abstract boolean writable();
+
+    abstract void send(List<Frame> frames) throws IOException;
+
+    abstract void sendHello() throws IOException;
+
+    abstract void sendHeartbeat() throws IOException;
+
+    /** Called when {@link #isPaused} has changed. */
+    abstract void pauseChanged() throws IOException;
+
+    /** Frees the socket and all else, whether or not the link got that far. */
+    abstract void disconnect();
+
+    final boolean isOpen() {
+        return opened && !ended;
+    }
+
+    final boolean hasEnded() {
+        return ended;
+    }
+
+    final boolean isPaused() {
+        return paused;
+    }
+
+    /** Begins a dial, on the loop. */
+    final void dial(Step connect) {
+        // Entered at once, so that a transport that closes now still finds the link.
+        if (!table.enter(this)
+                || !later(() -> {
+                    startDeadline();
+                    connect.run();
+                })) {
+            end(Causes.CLOSED_HERE);
+        }
+    }
+
+    /** Begins the handshake of an accepted link, or ends it and returns false if there is no room. */
+    final boolean accept() {
+        if (table.enter(this)) {
+            startDeadline();
+        } else {
+            end(Causes.TOO_MANY);
+        }
+        return !ended;
+    }
+
+    private void startDeadline() {
+        timer = loop.schedule(
+                () -> fail(Causes.timedOut()), rules.handshake().timeout().toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Asks the acceptor about a peer that has finished its handshake, and greets it only if it may stay. */
+    final void admit(Transport.Acceptor acceptor, @Nullable Bytes peerKey) throws IOException {
+        handler = acceptor.accept(peerKey);
+        if (handler == null) {
+            throw new LinkException("not admitted", "not-admitted");
+        }
+        open();
+        sendHello();
+    }
+
+    final void open() {
+        if (opened || ended) {
+            return;
+        }
+        opened = true;
+        table.opened(this);
+        cancelTimer();
+        long interval = rules.heartbeat().interval().toNanos();
+        timer = loop.scheduleWithFixedDelay(() -> attempt(this::beat), interval, interval, TimeUnit.NANOSECONDS);
+        handler().opened(this);
+        wake();
+    }
+
+    /** Notes a sign of life. */
+    final void heard() {
+        heard = true;
+    }
+
+    final void deliver(List<Frame> frames) throws IOException {
+        if (frames.isEmpty() || !isOpen()) {
+            return;
+        }
+        mayBePaused.set(true);
+        if (!handler().received(frames)) {
+            setPaused(true);
+        } else if (!paused) {
+            mayBePaused.set(false);
+        }
+    }
+
+    private void setPaused(boolean value) throws IOException {
+        if (paused != value && !ended) {
+            paused = value;
+            heard = true;
+            pauseChanged();
+        }
+    }
+
+    // Silence is counted in beats, not by the clock, so that a stall of this process is not held against the peer.
+    private void beat() throws IOException {
+        silentNanos =
+                heard || paused ? 0 : silentNanos + rules.heartbeat().interval().toNanos();
+        if (silentNanos >= rules.heartbeat().timeout().toNanos()) {
+            throw new LinkException(Causes.SILENT);
+        }
+        if (!sent) {
+            sendHeartbeat();
+        }
+        sent = false;
+        heard = false;
+    }
+
+    @Override
+    public final void wake() {
+        if (!woken.get() && !woken.getAndSet(true)) {
+            later(this::drain);
+        }
+    }
+
+    private void drain() throws IOException {
+        if (yielding) {
+            return;
+        }
+        woken.set(false);
+        if (!opened || !writable()) {
+            return;
+        }
+        List<Frame> frames = handler().poll(POLL_BYTES);
+        if (frames.isEmpty()) {
+            return;
+        }
+        woken.set(true);
+        yielding = true;
+        sent = true;
+        send(frames);
+        // A loop runs plain tasks for up to a second without looking at its sockets. A scheduled one waits for a look.
+        loop.schedule(
+                () -> {
+                    yielding = false;
+                    attempt(this::drain);
+                },
+                0,
+                TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public final void resumeReading() {
+        if (mayBePaused.getAndSet(false)) {
+            later(() -> setPaused(false));
+        }
+    }
+
+    @Override
+    public final void close() {
+        later(() -> end(Causes.CLOSED_HERE));
+    }
+
+    /** Attempts the step on the loop. Returns false if the transport has closed, and with it every link. */
+    final boolean later(Step step) {
+        try {
+            loop.execute(() -> attempt(step));
+            return true;
+        } catch (RejectedExecutionException e) {
+            return false;
+        }
+    }
+
+    /** Runs the step unless the link has ended. */
+    final void attempt(Step step) {
+        try {
+            if (!ended) {
+                step.run();
+            }
+        } catch (IOException | RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    final void fail(Throwable failure) {
+        if (!ended) {
+            end(Causes.of(failure, opened, rules.context()));
+        }
+    }
+
+    /** Ends the link if the operation fails. */
+    final void watch(io.netty.util.concurrent.Future<?> operation) {
+        operation.addListener(done -> {
+            if (!done.isSuccess()) {
+                fail(done.cause());
+            }
+        });
+    }
+
+    final void peerClosed() {
+        end(opened ? Causes.CLOSED_BY_PEER : Causes.REFUSED);
+    }
+
+    private void end(String cause) {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        cancelTimer();
+        table.leave(this);
+        try {
+            disconnect();
+        } finally {
+            if (handler != null) {
+                handler.closed(cause);
+            }
+        }
+    }
+
+    private void cancelTimer() {
+        if (timer != null) {
+            timer.cancel(false);
+        }
+    }
+
+    private LinkHandler handler() {
+        return Objects.requireNonNull(handler);
+    }
+}

@@ -1,0 +1,171 @@
+package org.mixloom.transport.internal;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.EventLoop;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Transport;
+
+/** A link over one TLS connection on an event loop. */
+final class TcpLink extends LoopLink {
+    private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(32 * 1024, 64 * 1024);
+
+    private final Transport.@Nullable Acceptor acceptor;
+    private final FrameWriter writer = new FrameWriter();
+    private final FrameReader reader;
+    private List<Frame> batch = new ArrayList<>();
+    private @Nullable ChannelHandlerContext belowTls;
+
+    /** A dialled link has a handler, and an accepted one an acceptor. */
+    TcpLink(
+            EventLoop loop,
+            LinkRules rules,
+            LinkTable table,
+            @Nullable LinkHandler handler,
+            Transport.@Nullable Acceptor acceptor) {
+        super(loop, rules, table, handler);
+        this.acceptor = acceptor;
+        reader = new FrameReader(rules.context().maxFrameBytes(), acceptor == null);
+    }
+
+    void attach(Channel channel, SslContext tls) {
+        channel.config().setOption(ChannelOption.TCP_NODELAY, true);
+        channel.config()
+                .setWriteBufferWaterMark(WATER_MARK)
+                .setRecvByteBufAllocator(
+                        new AdaptiveRecvByteBufAllocator(2048, 2048, 128 * 1024).maxMessagesPerRead(2));
+        SslHandler handler = tls.newHandler(channel.alloc());
+        handler.setHandshakeTimeoutMillis(0);
+        belowTls = channel.pipeline()
+                .addLast(new ReadGate(), handler, new Inbound())
+                .context(ReadGate.class);
+    }
+
+    private Channel channel() {
+        return Objects.requireNonNull(belowTls).channel();
+    }
+
+    @Override
+    boolean writable() {
+        return channel().isWritable();
+    }
+
+    @Override
+    void send(List<Frame> frames) {
+        write(writer.frames(channel().alloc().directBuffer(FrameWriter.size(frames)), frames));
+    }
+
+    @Override
+    void sendHello() {
+        write(writer.hello(channel().alloc().directBuffer()));
+    }
+
+    @Override
+    void sendHeartbeat() {
+        if (writable()) {
+            write(writer.heartbeat(channel().alloc().directBuffer()));
+        }
+    }
+
+    private void write(ByteBuf bytes) {
+        watch(channel().writeAndFlush(bytes));
+    }
+
+    @Override
+    void pauseChanged() {
+        channel().config().setAutoRead(!isPaused());
+    }
+
+    @Override
+    void disconnect() {
+        // Closing through TLS would wait for a peer that does not read, and then log its address.
+        if (belowTls != null) {
+            belowTls.close();
+        }
+    }
+
+    /** Holds back the reads that TLS asks for by itself, with which a peer could talk its way through push-back. */
+    private final class ReadGate extends ChannelOutboundHandlerAdapter {
+        @Override
+        public void read(ChannelHandlerContext context) {
+            if (!isPaused()) {
+                context.read();
+            }
+        }
+    }
+
+    private final class Inbound extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            var bytes = (ByteBuf) message;
+            heard();
+            attempt(() -> reader.read(bytes, batch));
+            bytes.release();
+            if (acceptor == null && !reader.awaitsHello()) {
+                open();
+            }
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext context) {
+            deliverBatch();
+        }
+
+        private void deliverBatch() {
+            if (!batch.isEmpty()) {
+                List<Frame> frames = batch;
+                batch = new ArrayList<>();
+                attempt(() -> deliver(frames));
+            }
+        }
+
+        @Override
+        public void userEventTriggered(ChannelHandlerContext context, Object event) {
+            if (event instanceof SslHandshakeCompletionEvent handshake) {
+                if (!handshake.isSuccess()) {
+                    fail(handshake.cause());
+                } else if (acceptor != null) {
+                    SSLSession session =
+                            context.pipeline().get(SslHandler.class).engine().getSession();
+                    attempt(() -> admit(acceptor, PeerTrust.provenKey(session)));
+                }
+            } else if (event instanceof SslCloseCompletionEvent closed && closed.isSuccess()) {
+                channelInactive(context);
+            }
+        }
+
+        @Override
+        public void channelWritabilityChanged(ChannelHandlerContext context) {
+            if (writable()) {
+                wake();
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            deliverBatch();
+            peerClosed();
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+            fail(failure);
+        }
+    }
+}

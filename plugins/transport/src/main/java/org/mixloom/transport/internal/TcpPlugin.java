@@ -1,0 +1,51 @@
+package org.mixloom.transport.internal;
+
+import org.mixloom.api.Capability;
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Setting;
+import org.mixloom.api.Traits;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.api.transport.TransportContext;
+import org.mixloom.api.transport.TransportPlugin;
+
+/** The default transport: TLS 1.3 over TCP, with asynchronous I/O. */
+public final class TcpPlugin implements TransportPlugin<TcpPlugin.Settings> {
+    static final Traits TRAITS =
+            Traits.of(Capability.DUPLEX, Capability.RELIABLE, Capability.CONNECTION_BASED, Capability.ORDER_PRESERVING);
+
+    /** The keys of {@code tcp}. */
+    public record Settings(
+            @Setting(doc = Docs.THREADS, value = "0", min = "0", max = "256")
+            int threads,
+
+            @Setting(
+                    doc = "auto takes BoringSSL where it loads and else the JDK's TLS; jdk always takes the JDK's.",
+                    value = "auto")
+            Tls tls,
+
+            @Setting(doc = Docs.MAX_LINKS, value = "16384", min = "1")
+            int maxLinks,
+
+            @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
+            @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
+
+    @Override
+    public PluginInfo<Settings> info() {
+        return new PluginInfo<>(
+                "tcp",
+                "1",
+                "TLS 1.3 over TCP with pinned keys, served asynchronously by a few threads.",
+                Settings.class);
+    }
+
+    @Override
+    public Traits traits(Settings settings) {
+        return TRAITS;
+    }
+
+    @Override
+    public Transport create(Settings settings, TransportContext context) {
+        var rules = new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks());
+        return new TcpTransport(rules, settings.threads(), settings.tls());
+    }
+}
