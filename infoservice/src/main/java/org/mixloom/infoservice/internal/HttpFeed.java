@@ -1,0 +1,164 @@
+package org.mixloom.infoservice.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.mixloom.api.Board;
+import org.mixloom.api.Bytes;
+import org.mixloom.core.internal.directory.Descriptor;
+import org.mixloom.core.internal.directory.Directory;
+import org.mixloom.core.internal.directory.DirectoryFeed;
+
+/** A node's connection to its information services. It follows all of them at once and never gives up on one. */
+public final class HttpFeed implements DirectoryFeed, AutoCloseable {
+    /** How long a starting node waits for a fresh directory before it uses the cached one. */
+    private static final long FRESH_WAIT_MILLIS = 1000;
+
+    /** The least time between two polls, whatever a service answers. */
+    private static final long POLL_GAP_MILLIS = 20;
+
+    private interface Task {
+        void run() throws InterruptedException;
+    }
+
+    private record Author(Identity identity, Sequence sequence) {}
+
+    private final HttpCaller http = new HttpCaller();
+    private final List<Thread> threads = new ArrayList<>();
+    private final List<Publisher> publishers = new ArrayList<>();
+    private final Views views;
+    private final BoardReader reader;
+    private final Optional<Author> author;
+
+    private HttpFeed(List<PinnedService> services, Views views, Optional<Author> author) {
+        this.views = views;
+        this.author = author;
+        this.reader = new BoardReader(services, http, views);
+        var firstAttempts = new CountDownLatch(services.size());
+        for (PinnedService service : services) {
+            spawn("directory-poll", () -> follow(service, firstAttempts));
+            author.ifPresent(mix -> publishers.add(new Publisher(service, http, mix.identity(), mix.sequence())));
+        }
+        publishers.forEach(publisher -> spawn("directory-publish", publisher::run));
+        spawn("directory-cache", () -> {
+            firstAttempts.await(FRESH_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+            views.fallBack();
+        });
+    }
+
+    /** Starts a feed that only reads. */
+    public static HttpFeed forClient(List<PinnedService> services, Path dataDir, Clock clock) throws IOException {
+        return new HttpFeed(services, new Views(List.copyOf(services), dataDir, clock), Optional.empty());
+    }
+
+    /** Starts a feed that also publishes. */
+    public static HttpFeed forMix(List<PinnedService> services, Identity identity, Path dataDir, Clock clock)
+            throws IOException {
+        var author = new Author(identity, new Sequence(dataDir, clock));
+        return new HttpFeed(services, new Views(List.copyOf(services), dataDir, clock), Optional.of(author));
+    }
+
+    @Override
+    public void subscribe(Consumer<Directory> listener) {
+        views.subscribe(listener);
+    }
+
+    /** For the parts of a node that stop while the feed goes on. */
+    public void unsubscribe(Consumer<Directory> listener) {
+        views.unsubscribe(listener);
+    }
+
+    @Override
+    public synchronized void publish(Descriptor descriptor) {
+        var body = new Protocol.DescriptorBody(nextSequence(), descriptor);
+        publishers.forEach(publisher -> publisher.publish(body));
+    }
+
+    @Override
+    public Board board() {
+        return new Board() {
+            @Override
+            public void post(String topic, Bytes body) {
+                synchronized (HttpFeed.this) {
+                    var post = new Protocol.PostBody(nextSequence(), topic, body);
+                    publishers.forEach(publisher -> publisher.post(post));
+                }
+            }
+
+            @Override
+            public void read(String topic, Consumer<List<Post>> then) {
+                reader.read(topic, then);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+        threads.forEach(Thread::interrupt);
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
+        try {
+            for (Thread thread : threads) {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        http.close();
+    }
+
+    private long nextSequence() {
+        return author.orElseThrow(() -> new IllegalStateException("a client has no identity to sign with"))
+                .sequence()
+                .next();
+    }
+
+    /** The first request, and the first after a failure, names no directory: it is answered at once and links nothing. */
+    private void follow(PinnedService service, CountDownLatch firstAttempts) throws InterruptedException {
+        var complaint = new Complaint("information service " + service.address());
+        var backoff = new Backoff();
+        String query = "";
+        for (boolean first = true; ; first = false) {
+            long pause = POLL_GAP_MILLIS;
+            try {
+                byte[] json = http.get(
+                        service.address(), Protocol.DIRECTORY_ROUTE + query, Protocol.HOLD.plus(HttpCaller.DEADLINE));
+                if (json.length > 0 || query.isEmpty()) {
+                    query = "?have=" + views.accept(service, Signed.parse(json));
+                }
+                complaint.clear();
+                backoff.reset();
+            } catch (IOException e) {
+                complaint.raise(String.valueOf(e.getMessage()));
+                views.failed(service);
+                query = "";
+                pause = backoff.nextMillis();
+            }
+            if (first) {
+                firstAttempts.countDown();
+            }
+            Thread.sleep(pause);
+        }
+    }
+
+    private void spawn(String name, Task task) {
+        var thread = new Thread(
+                () -> {
+                    try {
+                        task.run();
+                    } catch (InterruptedException closing) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                name);
+        thread.setDaemon(true);
+        threads.add(thread);
+        thread.start();
+    }
+}

@@ -1,0 +1,207 @@
+package org.mixloom.infoservice.internal;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpVersion;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.HostPort;
+
+/** Serves one request on each connection, within fixed bounds. At a bound, the oldest or the largest makes room. */
+final class HttpServer implements AutoCloseable {
+    /**
+     * The bounds.
+     *
+     * @param bufferedBytes for requests and answers on all connections together
+     * @param requestTime for a request to arrive
+     * @param connectionTime for the whole exchange
+     */
+    record Limits(int connections, long bufferedBytes, Duration requestTime, Duration connectionTime) {
+        static final Limits DEFAULT = new Limits(10_000, 48 << 20, Duration.ofSeconds(10), Duration.ofSeconds(60));
+    }
+
+    record Request(String method, String uri, Bytes body) {}
+
+    /** A direct body is shared between connections, not copied, and does not count against the bounds. */
+    record Response(int status, ByteBuffer body) {
+        static final Response EMPTY = new Response(204, ByteBuffer.allocate(0));
+
+        static Response of(int status, Record body) {
+            return new Response(status, ByteBuffer.wrap(Json.write(body)));
+        }
+    }
+
+    /** Called on the event loop. The future is cancelled if the connection closes first. */
+    interface Handler {
+        void handle(Request request, CompletableFuture<Response> response);
+    }
+
+    private final EventLoopGroup loop = EventLoops.single("infoservice-http");
+    private final Set<Connection> connections = new LinkedHashSet<>();
+    private final Limits limits;
+    private final Handler handler;
+    private final HostPort address;
+    private long buffered;
+
+    HttpServer(HostPort listen, Limits limits, Handler handler) throws IOException {
+        this.limits = limits;
+        this.handler = handler;
+        var bound = new ServerBootstrap()
+                .group(loop)
+                .channel(NioServerSocketChannel.class)
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .childHandler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        new Connection(channel).open();
+                    }
+                })
+                .bind(listen.host(), listen.port())
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            EventLoops.stop(loop);
+            throw new IOException(
+                    "cannot listen on " + listen + ": " + EventLoops.reason(bound.cause()), bound.cause());
+        }
+        address = listen.withPort(((InetSocketAddress) bound.channel().localAddress()).getPort());
+    }
+
+    HostPort address() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        EventLoops.stop(loop);
+    }
+
+    private final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
+        private final Channel socket;
+        private final CompletableFuture<Response> response = new CompletableFuture<>();
+        private long bytes;
+        private boolean asked;
+
+        Connection(Channel socket) {
+            this.socket = socket;
+        }
+
+        void open() {
+            if (connections.size() >= limits.connections()) {
+                connections.iterator().next().end();
+            }
+            connections.add(this);
+            var slow = after(limits.requestTime(), () -> {
+                if (!asked) {
+                    end();
+                }
+            });
+            var overdue = after(limits.connectionTime(), this::end);
+            socket.closeFuture().addListener(closed -> {
+                slow.cancel(false);
+                overdue.cancel(false);
+                end();
+            });
+            var meter = new ChannelInboundHandlerAdapter() {
+                @Override
+                public void channelRead(ChannelHandlerContext context, Object message) {
+                    charge(((ByteBuf) message).readableBytes());
+                    context.fireChannelRead(message);
+                    // One that goes on sending after its answer must not push out the others.
+                    if (bytes > 8L * Protocol.MAX_REQUEST_BYTES) {
+                        end();
+                    }
+                }
+            };
+            socket.pipeline()
+                    .addLast(
+                            meter,
+                            new HttpServerCodec(),
+                            new HttpObjectAggregator(Protocol.MAX_REQUEST_BYTES, true),
+                            this);
+            response.thenAcceptAsync(this::send, loop);
+        }
+
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
+            if (asked) {
+                return;
+            }
+            asked = true;
+            if (request.decoderResult().isFailure()) {
+                response.complete(Response.of(400, new Protocol.Failure("the request is not valid HTTP")));
+            } else {
+                Bytes body = Bytes.of(ByteBufUtil.getBytes(request.content()));
+                handler.handle(new Request(request.method().name(), request.uri(), body), response);
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            end();
+        }
+
+        private void send(Response answer) {
+            ByteBuf body = Unpooled.wrappedBuffer(answer.body().asReadOnlyBuffer());
+            charge(answer.body().isDirect() ? 0 : body.readableBytes());
+            var message = new DefaultFullHttpResponse(
+                    HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(answer.status()), body);
+            message.headers()
+                    .set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
+                    .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
+                    .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE)
+                    .setInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
+            socket.writeAndFlush(message).addListener(ChannelFutureListener.CLOSE);
+        }
+
+        private void charge(int more) {
+            if (connections.contains(this)) {
+                bytes += more;
+                buffered += more;
+            }
+            while (buffered > limits.bufferedBytes()) {
+                Collections.max(connections, Comparator.comparingLong((Connection each) -> each.bytes))
+                        .end();
+            }
+        }
+
+        private void end() {
+            if (connections.remove(this)) {
+                buffered -= bytes;
+                response.cancel(false);
+                socket.close();
+            }
+        }
+
+        private Future<?> after(Duration delay, Runnable action) {
+            return loop.schedule(action, delay.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package org.mixloom.infoservice.internal;
+
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.mixloom.api.HostPort;
+import org.mixloom.infoservice.internal.HttpServer.Response;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running information service. One thread, the desk, owns its state, checks signatures and writes its files. */
+public final class InformationService implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(InformationService.class);
+
+    /** Changes within one tick go into one directory. */
+    private static final long TICK_MILLIS = 100;
+
+    private static final int MAX_QUEUED_BYTES = 16 << 20;
+    private static final int REQUEST_OVERHEAD_BYTES = 1024;
+
+    private final ScheduledThreadPoolExecutor desk =
+            new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("infoservice", true));
+    private final Semaphore queueSpace = new Semaphore(MAX_QUEUED_BYTES);
+    private final Set<Consumer<Response>> polls = ConcurrentHashMap.newKeySet();
+    private final Complaint storage = new Complaint("the information service's storage");
+    private final Registry registry;
+    private final BoardStore board;
+    private final HttpServer server;
+    private Response directory;
+
+    private InformationService(HostPort listen, Registry registry, BoardStore board) throws IOException {
+        this.registry = registry;
+        this.board = board;
+        registry.review();
+        directory = issue(registry);
+        server = new HttpServer(listen, HttpServer.Limits.DEFAULT, this::enqueue);
+        desk.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** Starts to serve a directory, with or without mixes. Port 0 picks a free port. */
+    public static InformationService start(
+            HostPort listen, Identity identity, Charter charter, Path dataDir, Clock clock) throws IOException {
+        var board = new BoardStore(charter, dataDir);
+        return new InformationService(listen, new Registry(identity, charter, dataDir, clock), board);
+    }
+
+    /** Where it listens. */
+    public HostPort address() {
+        return server.address();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        desk.shutdown();
+        try {
+            desk.awaitTermination(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void enqueue(HttpServer.Request request, CompletableFuture<Response> response) {
+        int size = request.body().length() + request.uri().length() + REQUEST_OVERHEAD_BYTES;
+        if (!queueSpace.tryAcquire(size)) {
+            response.complete(failure(503, "the service is busy"));
+            return;
+        }
+        desk.execute(() -> {
+            queueSpace.release(size);
+            try {
+                route(request, response);
+            } catch (Refusal e) {
+                response.complete(failure(e.status(), e.reason()));
+            } catch (IllegalArgumentException e) {
+                response.complete(failure(400, "the request's path or query is invalid"));
+            } catch (IOException e) {
+                storage.raise(e.toString());
+                response.complete(failure(500, "the service cannot write to its disk"));
+            }
+        });
+    }
+
+    private void route(HttpServer.Request request, CompletableFuture<Response> response) throws IOException {
+        var uri = new QueryStringDecoder(request.uri());
+        switch (request.method() + " " + uri.path()) {
+            case "GET " + Protocol.DIRECTORY_ROUTE -> poll(parameter(uri, "have"), response);
+            case "POST " + Protocol.DESCRIPTOR_ROUTE ->
+                response.complete(Response.of(
+                        200, registry.publish(Signed.parse(request.body().toArray()))));
+            case "POST " + Protocol.HEARTBEAT_ROUTE ->
+                response.complete(Response.of(
+                        200, registry.heartbeat(Signed.parse(request.body().toArray()))));
+            case "POST " + Protocol.BOARD_ROUTE -> {
+                board.post(Signed.parse(request.body().toArray()));
+                response.complete(Response.EMPTY);
+            }
+            case "GET " + Protocol.BOARD_ROUTE -> {
+                String topic = parameter(uri, "topic");
+                Protocol.requireTopic(topic);
+                response.complete(Response.of(200, board.read(topic)));
+            }
+            default -> throw new Refusal(404, "no such route; this service speaks protocol version " + Signed.PROTOCOL);
+        }
+    }
+
+    private void poll(String have, CompletableFuture<Response> response) {
+        if (!have.equals(Long.toString(registry.sequence()))) {
+            response.complete(directory);
+            return;
+        }
+        Consumer<Response> poll = response::complete;
+        polls.add(poll);
+        response.completeOnTimeout(Response.EMPTY, Protocol.HOLD.toMillis(), TimeUnit.MILLISECONDS)
+                .whenComplete((answer, cancelled) -> polls.remove(poll));
+    }
+
+    private void tick() {
+        try {
+            if (registry.review()) {
+                directory = issue(registry);
+                storage.clear();
+                polls.forEach(poll -> poll.accept(directory));
+            }
+        } catch (IOException e) {
+            storage.raise(e.toString());
+        } catch (RuntimeException e) {
+            // An exception would end the ticks for good.
+            LOG.error("cannot issue a directory", e);
+        }
+    }
+
+    private static Response issue(Registry registry) throws IOException {
+        byte[] json = Json.write(registry.issue());
+        return new Response(
+                200, ByteBuffer.allocateDirect(json.length).put(json).flip());
+    }
+
+    private static String parameter(QueryStringDecoder uri, String name) {
+        return uri.parameters().getOrDefault(name, List.of("")).get(0);
+    }
+
+    private static Response failure(int status, String reason) {
+        return Response.of(status, new Protocol.Failure(reason));
+    }
+}

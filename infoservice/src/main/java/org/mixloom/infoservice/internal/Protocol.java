@@ -1,0 +1,73 @@
+package org.mixloom.infoservice.internal;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.mixloom.api.Board;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.GlobalId;
+import org.mixloom.core.internal.directory.Descriptor;
+
+/** The routes, limits and documents that the service and the feed share. docs/infoservice.md describes them. */
+final class Protocol {
+    static final String DIRECTORY_ROUTE = "/v1/directory";
+    static final String DESCRIPTOR_ROUTE = "/v1/descriptor";
+    static final String HEARTBEAT_ROUTE = "/v1/heartbeat";
+    static final String BOARD_ROUTE = "/v1/board";
+
+    static final int MAX_REQUEST_BYTES = 128 * 1024;
+    static final int MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
+    static final int MAX_TOPICS = 16;
+
+    /** How long the service holds a poll when nothing changes. */
+    static final Duration HOLD = Duration.ofSeconds(15);
+
+    /** The longest that a service goes without signing, so that an issue time says what its clock shows. */
+    static final Duration MAX_AGE = Duration.ofMinutes(5);
+
+    static final Signed.Purpose<DescriptorBody> DESCRIPTOR = new Signed.Purpose<>("descriptor", DescriptorBody.class);
+    static final Signed.Purpose<DirectoryBody> DIRECTORY = new Signed.Purpose<>("directory", DirectoryBody.class);
+    static final Signed.Purpose<Heartbeat> HEARTBEAT = new Signed.Purpose<>("heartbeat", Heartbeat.class);
+    static final Signed.Purpose<PostBody> POST = new Signed.Purpose<>("post", PostBody.class);
+
+    private Protocol() {}
+
+    record DescriptorBody(long sequence, Descriptor descriptor) {}
+
+    /** The operator is empty if it is not recorded. */
+    record Member(GlobalId id, String operator) {}
+
+    record DirectoryBody(
+            long sequence,
+            Instant issued,
+            Instant expires,
+            String network,
+            List<Member> admitted,
+            List<List<GlobalId>> groups,
+            List<Signed> descriptors) {}
+
+    /** Says that a mix is up. It names the service and answers its challenge, so it is good once and only there. */
+    record Heartbeat(Bytes service, Bytes challenge) {}
+
+    /** The answer to a descriptor or a heartbeat: what the next heartbeat signs, and when it is due. */
+    record Receipt(Bytes challenge, long heartbeatMillis) {}
+
+    record PostBody(long sequence, String topic, Bytes body) {
+        PostBody {
+            requireTopic(topic);
+            if (body.length() > Board.MAX_BODY_BYTES) {
+                throw new IllegalArgumentException("a post holds at most " + Board.MAX_BODY_BYTES + " bytes");
+            }
+        }
+    }
+
+    record Posts(List<Signed> posts) {}
+
+    record Failure(String error) {}
+
+    static void requireTopic(String topic) {
+        if (!topic.matches("[a-z0-9-]{1,64}")) {
+            throw new IllegalArgumentException("a topic is 1 to 64 lower-case letters, digits and hyphens");
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package org.mixloom.infoservice.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.GlobalId;
+import org.mixloom.core.internal.directory.Directory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A service's record of the mixes, from which it issues directories. One thread uses it. */
+final class Registry {
+    private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+
+    private record StoredMix(Signed descriptor, boolean up) {}
+
+    private record Stored(long sequence, List<StoredMix> mixes) {}
+
+    /** A mix that is down keeps its entry, since its sequence number is what refuses replays. */
+    private final class Entry {
+        SignedDescriptor latest;
+        boolean up;
+        long heardNanos = System.nanoTime();
+        Bytes challenge = newChallenge();
+
+        Entry(SignedDescriptor latest, boolean up) {
+            this.latest = latest;
+            this.up = up;
+        }
+    }
+
+    private final Identity identity;
+    private final Charter charter;
+    private final Clock clock;
+    private final StateFile<Stored> file;
+    private final SecureRandom random = new SecureRandom();
+    private final Map<GlobalId, Entry> mixes = new TreeMap<>();
+    private long sequence;
+    private long issuedNanos;
+    private boolean changed = true;
+
+    /** Mixes that were up when the service stopped get a whole time-out to be heard from again. */
+    Registry(Identity identity, Charter charter, Path dataDir, Clock clock) throws IOException {
+        this.identity = identity;
+        this.charter = charter;
+        this.clock = clock;
+        this.file = new StateFile<>(dataDir.resolve("registry.json"), Stored.class);
+        Stored stored = file.read().orElse(new Stored(0, List.of()));
+        sequence = stored.sequence();
+        for (StoredMix mix : stored.mixes()) {
+            mixes.put(mix.descriptor().signer(), new Entry(SignedDescriptor.verify(mix.descriptor()), mix.up()));
+        }
+        mixes.keySet()
+                .retainAll(
+                        charter.admitted().stream().map(Directory.Admitted::id).toList());
+    }
+
+    /** The descriptor that is held may be sent again to learn the challenge, but anyone can, so it is no sign of life. */
+    Protocol.Receipt publish(Signed signed) throws Refusal {
+        charter.requireAdmitted(signed);
+        SignedDescriptor offered = SignedDescriptor.verify(signed);
+        requireUnexpired(offered);
+        boolean first = !mixes.containsKey(signed.signer());
+        Entry entry = mixes.computeIfAbsent(signed.signer(), id -> new Entry(offered, false));
+        if (first || offered.sequence() > entry.latest.sequence()) {
+            entry.latest = offered;
+            changed = true;
+            heard(entry);
+        } else if (!signed.equals(entry.latest.signed())) {
+            throw Refusal.stale("a newer descriptor of this mix has been published");
+        }
+        return receipt(entry);
+    }
+
+    Protocol.Receipt heartbeat(Signed signed) throws Refusal {
+        charter.requireAdmitted(signed);
+        Protocol.Heartbeat beat = signed.open(Protocol.HEARTBEAT);
+        Entry entry = mixes.get(signed.signer());
+        if (entry == null
+                || !beat.service().equals(identity.publicKey())
+                || !beat.challenge().equals(entry.challenge)) {
+            throw Refusal.stale("the heartbeat does not answer this service's challenge");
+        }
+        requireUnexpired(entry.latest);
+        heard(entry);
+        return receipt(entry);
+    }
+
+    /** Takes out the mixes that have gone silent, and says whether a new directory is due. */
+    boolean review() {
+        long now = System.nanoTime();
+        mixes.forEach((id, entry) -> {
+            if (entry.up && (now - entry.heardNanos > charter.mixTimeout().toNanos() || expired(entry.latest))) {
+                LOG.warn("mix {} is down", id);
+                entry.up = false;
+                // A heartbeat that someone has held back must not bring it back.
+                entry.challenge = newChallenge();
+                changed = true;
+            }
+        });
+        return changed || now - issuedNanos >= Math.min(charter.lifetime().toNanos() / 4, Protocol.MAX_AGE.toNanos());
+    }
+
+    /** Saves first, so that nothing a node has seen can be forgotten in a crash. */
+    Signed issue() throws IOException {
+        Instant now = clock.instant();
+        // Following the clock keeps the sequence rising even after a restore from an old backup.
+        long next = Math.max(sequence + 1, now.toEpochMilli());
+        file.write(new Stored(
+                next,
+                mixes.values().stream()
+                        .map(mix -> new StoredMix(mix.latest.signed(), mix.up))
+                        .toList()));
+        sequence = next;
+        issuedNanos = System.nanoTime();
+        changed = false;
+        var admitted = charter.admitted().stream()
+                .map(mix -> new Protocol.Member(mix.id(), mix.operator().orElse("")))
+                .toList();
+        var up = mixes.values().stream()
+                .filter(mix -> mix.up)
+                .map(mix -> mix.latest.signed())
+                .toList();
+        return Signed.by(
+                identity,
+                Protocol.DIRECTORY,
+                new Protocol.DirectoryBody(
+                        sequence,
+                        now,
+                        now.plus(charter.lifetime()),
+                        charter.network(),
+                        admitted,
+                        charter.groups(),
+                        up));
+    }
+
+    long sequence() {
+        return sequence;
+    }
+
+    private void heard(Entry entry) {
+        if (!entry.up) {
+            LOG.info("mix {} is up", entry.latest.descriptor().id());
+            changed = true;
+        }
+        entry.up = true;
+        entry.heardNanos = System.nanoTime();
+        entry.challenge = newChallenge();
+    }
+
+    private void requireUnexpired(SignedDescriptor descriptor) throws Refusal {
+        if (expired(descriptor)) {
+            throw Refusal.malformed("the descriptor has expired by the service's clock; check both for clock skew");
+        }
+    }
+
+    private boolean expired(SignedDescriptor signed) {
+        return !signed.descriptor().expires().isAfter(clock.instant());
+    }
+
+    private Protocol.Receipt receipt(Entry entry) {
+        return new Protocol.Receipt(entry.challenge, charter.mixTimeout().toMillis() / 4);
+    }
+
+    private Bytes newChallenge() {
+        byte[] challenge = new byte[16];
+        random.nextBytes(challenge);
+        return Bytes.of(challenge);
+    }
+}

@@ -1,0 +1,37 @@
+package org.mixloom.infoservice.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The numbers on a mix's descriptors and posts. They rise across restarts, whatever the clock does. */
+final class Sequence {
+    private record Stored(long sequence) {}
+
+    private final StateFile<Stored> file;
+    private final Clock clock;
+    private final AtomicLong last;
+    private long saved;
+
+    Sequence(Path dataDir, Clock clock) throws IOException {
+        this.file = new StateFile<>(dataDir.resolve("sequence.json"), Stored.class);
+        this.clock = clock;
+        this.saved = file.read().map(Stored::sequence).orElse(0L);
+        this.last = new AtomicLong(saved);
+    }
+
+    /** Following the clock keeps the numbers rising even after a restore from an old backup. */
+    long next() {
+        return last.updateAndGet(previous -> Math.max(previous + 1, clock.millis()));
+    }
+
+    /** Makes the numbers drawn so far survive a crash. Called before any of them is sent. */
+    synchronized void save() throws IOException {
+        long drawn = last.get();
+        if (drawn > saved) {
+            file.write(new Stored(drawn));
+            saved = drawn;
+        }
+    }
+}

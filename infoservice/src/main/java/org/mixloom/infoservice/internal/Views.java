@@ -1,0 +1,173 @@
+package org.mixloom.infoservice.internal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.GlobalId;
+import org.mixloom.core.internal.directory.Descriptor;
+import org.mixloom.core.internal.directory.Directory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The latest directory of each service, on disk too, and the one view that a node makes of them. */
+final class Views {
+    private static final Logger LOG = LoggerFactory.getLogger(Views.class);
+
+    /** Twice the time after which a service signs again, so that an honest issue time is never this far off. */
+    private static final Duration MAX_SKEW = Protocol.MAX_AGE.multipliedBy(2);
+
+    private record Stored(List<Signed> directories) {}
+
+    private final List<PinnedService> services;
+    private final Clock clock;
+    private final StateFile<Stored> file;
+    private final Complaint storage = new Complaint("the cached directory");
+    private final Map<Bytes, SignedDirectory> latest = new ConcurrentHashMap<>();
+    private final Set<PinnedService> answering = new HashSet<>();
+    private final Map<GlobalId, SignedDescriptor> newest = new HashMap<>();
+    private final List<Consumer<Directory>> listeners = new CopyOnWriteArrayList<>();
+    private @Nullable SignedDirectory chosen;
+    private volatile @Nullable Directory current;
+
+    Views(List<PinnedService> services, Path dataDir, Clock clock) throws IOException {
+        this.services = services;
+        this.clock = clock;
+        this.file = new StateFile<>(dataDir.resolve("directory.json"), Stored.class);
+        for (Signed cached : file.read().map(Stored::directories).orElse(List.of())) {
+            if (services.stream().anyMatch(service -> service.key().equals(cached.key()))) {
+                latest.put(cached.key(), SignedDirectory.verify(cached, cached.key()));
+            }
+        }
+    }
+
+    synchronized void subscribe(Consumer<Directory> listener) {
+        listeners.add(listener);
+        current().ifPresent(listener);
+    }
+
+    void unsubscribe(Consumer<Directory> listener) {
+        listeners.remove(listener);
+    }
+
+    Optional<Directory> current() {
+        return Optional.ofNullable(current);
+    }
+
+    /** Takes what a service has just sent, and returns its sequence number. */
+    long accept(PinnedService service, Signed signed) throws Refusal {
+        SignedDirectory offered = SignedDirectory.verify(signed, service.key());
+        synchronized (this) {
+            SignedDirectory held = latest.get(service.key());
+            if (held != null && offered.body().sequence() <= held.body().sequence() && !signed.equals(held.signed())) {
+                throw Refusal.stale("the directory is older than one seen before");
+            }
+            requireTimely(offered.body());
+            latest.put(service.key(), offered);
+        }
+        save();
+        synchronized (this) {
+            answering.add(service);
+            choose();
+        }
+        return offered.body().sequence();
+    }
+
+    synchronized void failed(PinnedService service) {
+        if (answering.remove(service) && !answering.isEmpty()) {
+            choose();
+        }
+    }
+
+    /** Uses the cached copy if no service has answered yet. */
+    synchronized void fallBack() {
+        if (chosen == null) {
+            choose();
+        }
+    }
+
+    private void requireTimely(Protocol.DirectoryBody body) throws Refusal {
+        Duration skew = Duration.between(body.issued(), clock.instant());
+        if (skew.abs().compareTo(MAX_SKEW) > 0 || !unexpired(body)) {
+            long minutes = (skew.abs().toSeconds() + 30) / 60;
+            String amount = minutes < 2 ? skew.abs().toSeconds() + " s" : minutes + " min";
+            throw Refusal.stale("clock skew: this machine's clock is " + amount
+                    + (skew.isNegative() ? " behind" : " ahead of")
+                    + " the directory's issue time; correct the clock here or at the service");
+        }
+    }
+
+    private boolean unexpired(Protocol.DirectoryBody body) {
+        return body.expires().isAfter(clock.instant());
+    }
+
+    /** Not under the lock that subscribers take, since it waits for the disk. */
+    private void save() {
+        synchronized (file) {
+            try {
+                file.write(new Stored(
+                        latest.values().stream().map(SignedDirectory::signed).toList()));
+                storage.clear();
+            } catch (IOException e) {
+                if (!Thread.currentThread().isInterrupted()) {
+                    storage.raise(e.toString());
+                }
+            }
+        }
+    }
+
+    /** Among the services that answer, the one that knows the most mixes wins, and then the first listed. */
+    private void choose() {
+        services.stream()
+                .filter(service -> answering.isEmpty() || answering.contains(service))
+                .flatMap(service -> Optional.ofNullable(latest.get(service.key())).stream())
+                .filter(directory -> unexpired(directory.body()))
+                .reduce((best, next) ->
+                        next.descriptors().size() > best.descriptors().size() ? next : best)
+                .ifPresent(this::deliver);
+    }
+
+    /** Each mix gets the newest descriptor that any service has shown, so that none can turn its keys back. */
+    private void deliver(SignedDirectory best) {
+        Protocol.DirectoryBody body = best.body();
+        latest.values().stream()
+                .flatMap(directory -> directory.descriptors().stream())
+                .forEach(each -> newest.merge(each.descriptor().id(), each, SignedDescriptor::orNewer));
+        newest.keySet()
+                .retainAll(body.admitted().stream().map(Protocol.Member::id).collect(Collectors.toSet()));
+        Map<GlobalId, Descriptor> descriptors = best.descriptors().stream()
+                .map(each -> newest.getOrDefault(each.descriptor().id(), each).descriptor())
+                .collect(Collectors.toMap(Descriptor::id, each -> each));
+        Directory before = current;
+        if (before != null && best.equals(chosen) && descriptors.equals(before.descriptors())) {
+            return;
+        }
+        var admitted = body.admitted().stream()
+                .map(mix -> new Directory.Admitted(
+                        mix.id(), Optional.of(mix.operator()).filter(name -> !name.isEmpty())))
+                .toList();
+        long sequence = before == null ? body.sequence() : Math.max(before.sequence() + 1, body.sequence());
+        var next = new Directory(sequence, body.expires(), body.network(), admitted, body.groups(), descriptors);
+        chosen = best;
+        current = next;
+        for (Consumer<Directory> listener : listeners) {
+            try {
+                listener.accept(next);
+            } catch (RuntimeException e) {
+                LOG.error("a part of this node failed on a new directory", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package org.mixloom.infoservice.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mixloom.api.HostPort;
+
+class HttpServerTest extends OnLoopback {
+    private static final Duration LONG = Duration.ofMinutes(2);
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "null",
+                "[]",
+                "{",
+                "{}",
+                "{\"version\":1,\"key\":null,\"body\":\"\",\"signature\":\"\"}",
+                "{\"version\":1,\"key\":\"!\",\"body\":\"\",\"signature\":\"\"}"
+            })
+    void aMalformedBodyGetsAReason(String body) throws Exception {
+        HostPort service = net.service(Fixture.ANY_PORT).address();
+        Socket socket =
+                send(service, "POST /v1/descriptor HTTP/1.1\r\nContent-Length: " + body.length() + "\r\n\r\n" + body);
+        assertThat(answer(socket)).startsWith("HTTP/1.1 400").contains("{\"error\":");
+    }
+
+    @Test
+    void badRequestsCostOnlyTheirOwnConnection() throws Exception {
+        HostPort service = net.service(Fixture.ANY_PORT).address();
+        assertThat(answer(send(service, "hello\r\n\r\n"))).startsWith("HTTP/1.1 400");
+        assertThat(answer(send(service, "GET /%zz HTTP/1.1\r\n\r\n"))).startsWith("HTTP/1.1 400");
+        assertThat(answer(send(service, "GET /v2/directory HTTP/1.1\r\n\r\n"))).contains("404", "protocol version 1");
+        assertThat(answer(send(
+                        service, "POST /v1/board HTTP/1.1\r\nConnection: close\r\nContent-Length: 9999999\r\n\r\n")))
+                .startsWith("HTTP/1.1 413");
+        assertThat(net.fetch(service).body().admitted()).hasSize(2);
+    }
+
+    @Test
+    void aRequestThatNeverEndsIsCutOff() throws Exception {
+        assertThat(answer(send(server(10, 1000, Duration.ofMillis(100)), "GET / HT")))
+                .isEmpty();
+    }
+
+    @Test
+    void idleConnectionsMakeRoomForNewOnes() throws Exception {
+        HostPort server = server(2, 1000, LONG);
+        Socket oldest = send(server, "");
+        send(server, "");
+        assertThat(answer(send(server, "GET / HTTP/1.1\r\n\r\n"))).startsWith("HTTP/1.1 204");
+        assertThat(answer(oldest)).isEmpty();
+    }
+
+    @Test
+    void theLargestUnfinishedRequestGoesWhenMemoryIsShort() throws Exception {
+        HostPort server = server(10, 1000, LONG);
+        String head = "POST / HTTP/1.1\r\nContent-Length: 5000\r\n\r\n";
+        Socket largest = send(server, head + "x".repeat(800));
+        send(server, head + "x".repeat(200));
+        assertThat(answer(largest)).isEmpty();
+        assertThat(answer(send(server, "GET / HTTP/1.1\r\n\r\n"))).startsWith("HTTP/1.1 204");
+    }
+
+    private HostPort server(int connections, long bytes, Duration requestTime) throws IOException {
+        var limits = new HttpServer.Limits(connections, bytes, requestTime, LONG);
+        return net.closing(new HttpServer(
+                        Fixture.ANY_PORT, limits, (request, response) -> response.complete(HttpServer.Response.EMPTY)))
+                .address();
+    }
+
+    private Socket send(HostPort server, String text) throws IOException {
+        Socket socket = net.closing(new Socket(server.host(), server.port()));
+        socket.setSoTimeout(30_000);
+        socket.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
+        return socket;
+    }
+
+    private static String answer(Socket socket) throws IOException {
+        return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    }
+}
