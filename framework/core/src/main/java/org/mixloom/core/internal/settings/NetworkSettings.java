@@ -67,6 +67,20 @@ public record NetworkSettings(
         ByteSize strategyMemory,
 
         @Setting(
+                value = "1MiB",
+                min = "64KiB",
+                max = "64MiB",
+                doc = "The most that a channel has in flight in each direction.")
+        ByteSize channelWindow,
+
+        @Setting(
+                value = "30s",
+                min = "100ms",
+                max = "7d",
+                doc = "How long a socket waits for a route, on top of the mixing delay.")
+        Duration routeTimeout,
+
+        @Setting(
                 value = "0",
                 min = "0",
                 max = "1000",
@@ -124,6 +138,11 @@ public record NetworkSettings(
     /** The strategy's typical delay at one mix. */
     public Duration mixingDelay() {
         return delayOf(strategy.plugin());
+    }
+
+    /** How long to wait for an answer through the mixes before giving up. */
+    public Duration roundTripAllowance() {
+        return routeTimeout.plus(mixingDelay().multipliedBy(10L * routeLength()));
     }
 
     private <S extends Record> Recoding<?> schemeOf(RecodingPlugin<S> plugin) {

@@ -40,7 +40,7 @@ public record Resources(
         double setUpRate,
 
         @Setting(
-                value = "2000000",
+                value = "3000000",
                 min = "1",
                 max = "500000000",
                 doc = "Tags that the replay table holds for one key. When full, the mix refuses until the next epoch.")
