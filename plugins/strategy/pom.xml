@@ -15,6 +15,10 @@
       <artifactId>mixloom-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.mixloom</groupId>
       <artifactId>mixloom-testkit</artifactId>
       <scope>test</scope>

@@ -1,0 +1,60 @@
+package org.mixloom.strategy.internal.batch;
+
+import java.time.Duration;
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Setting;
+import org.mixloom.api.Traits;
+import org.mixloom.api.strategy.Strategy;
+import org.mixloom.api.strategy.StrategyContext;
+import org.mixloom.api.strategy.StrategyPlugin;
+import org.mixloom.strategy.internal.CommonTraits;
+import org.mixloom.strategy.internal.Ticker;
+
+/** The threshold-or-timed mix of Serjantov, Dingledine and Syverson, "From a Trickle to a Flood" (2002). */
+public final class ThresholdOrTimedBatch implements StrategyPlugin<ThresholdOrTimedBatch.Settings> {
+    public record Settings(
+            @Setting(
+                    doc = "How many messages leave without waiting for a tick.",
+                    value = "100",
+                    min = "1",
+                    max = "10000000")
+            int threshold,
+
+            @Setting(doc = "The time between ticks.", value = "100ms", min = "1ms", max = "24h")
+            Duration interval) {}
+
+    @Override
+    public PluginInfo<Settings> info() {
+        return new PluginInfo<>(
+                "threshold-or-timed-batch",
+                "1",
+                "Releases everything, shuffled, at each tick and whenever enough messages are held.",
+                Settings.class);
+    }
+
+    @Override
+    public Traits traits(Settings settings) {
+        return CommonTraits.ORDERED;
+    }
+
+    @Override
+    public Duration typicalDelay(Settings settings) {
+        return settings.interval().dividedBy(2);
+    }
+
+    @Override
+    public Strategy create(Settings settings, StrategyContext context) {
+        return new Batch(context) {
+            private final Ticker ticker = new Ticker(context, settings.interval(), this::flush);
+
+            @Override
+            void arrived(int size) {
+                if (size >= settings.threshold()) {
+                    flush();
+                } else {
+                    ticker.request();
+                }
+            }
+        };
+    }
+}
