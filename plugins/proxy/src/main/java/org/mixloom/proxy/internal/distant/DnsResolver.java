@@ -1,0 +1,70 @@
+package org.mixloom.proxy.internal.distant;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.nio.NioDatagramChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.resolver.ResolvedAddressTypes;
+import io.netty.resolver.dns.DnsNameResolver;
+import io.netty.resolver.dns.DnsNameResolverBuilder;
+import io.netty.resolver.dns.DnsNameResolverChannelStrategy;
+import io.netty.resolver.dns.DnsServerAddressStreamProvider;
+import io.netty.resolver.dns.DnsServerAddressStreamProviders;
+import io.netty.resolver.dns.NoopAuthoritativeDnsServerCache;
+import io.netty.resolver.dns.NoopDnsCache;
+import io.netty.resolver.dns.NoopDnsCnameCache;
+import io.netty.resolver.dns.SingletonDnsServerAddressStreamProvider;
+import io.netty.util.concurrent.Future;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.mixloom.proxy.internal.wire.Refusal;
+import org.mixloom.proxy.internal.wire.Status;
+
+/** Resolves by the hosts file and DNS. A slow name holds no thread, so it cannot delay another user's. */
+final class DnsResolver implements Resolver {
+    private static final int MAX_LOOKUPS = 4096;
+
+    private final Optional<InetSocketAddress> server;
+    private final Map<EventLoop, DnsNameResolver> resolvers = new ConcurrentHashMap<>();
+    private final Semaphore lookups = new Semaphore(MAX_LOOKUPS);
+
+    /** Asks this server, or else the system's. */
+    DnsResolver(Optional<InetSocketAddress> server) {
+        this.server = server;
+    }
+
+    DnsServerAddressStreamProvider servers() {
+        return server.<DnsServerAddressStreamProvider>map(SingletonDnsServerAddressStreamProvider::new)
+                .orElseGet(DnsServerAddressStreamProviders::platformDefault);
+    }
+
+    @Override
+    public Future<List<InetAddress>> resolve(EventLoop loop, String name) {
+        DnsNameResolver resolver = resolvers.computeIfAbsent(loop, this::create);
+        if (!lookups.tryAcquire()) {
+            return loop.newFailedFuture(new Refusal(Status.FAILED));
+        }
+        return resolver.resolveAll(name).addListener(done -> lookups.release());
+    }
+
+    private DnsNameResolver create(EventLoop loop) {
+        // A cache would keep where users went, and search domains would open the operator's own names to them.
+        return new DnsNameResolverBuilder(loop)
+                .datagramChannelType(NioDatagramChannel.class)
+                .socketChannelType(NioSocketChannel.class)
+                .datagramChannelStrategy(DnsNameResolverChannelStrategy.ChannelPerResolution)
+                .nameServerProvider(servers())
+                .resolvedAddressTypes(ResolvedAddressTypes.IPV4_PREFERRED)
+                .completeOncePreferredResolved(false)
+                .resolveCache(NoopDnsCache.INSTANCE)
+                .cnameCache(NoopDnsCnameCache.INSTANCE)
+                .authoritativeDnsServerCache(NoopAuthoritativeDnsServerCache.INSTANCE)
+                .searchDomains(List.of())
+                .decodeIdn(false)
+                .build();
+    }
+}

@@ -1,0 +1,108 @@
+package org.mixloom.proxy.internal.distant;
+
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.InvalidSettingException;
+import org.mixloom.api.MixInfo;
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Setting;
+import org.mixloom.api.Traits;
+import org.mixloom.api.proxy.Proxy;
+import org.mixloom.api.proxy.ProxyContext;
+import org.mixloom.api.proxy.ProxyPlugin;
+import org.mixloom.api.socket.ServicePorts;
+import org.mixloom.proxy.internal.net.Loops;
+import org.mixloom.proxy.internal.wire.ExitPolicy;
+import org.mixloom.proxy.internal.wire.Request;
+
+/** The distant half of the SOCKS, HTTP, DNS and forwarding proxies. */
+public final class ExitPlugin implements ProxyPlugin.Distant<ExitPlugin.Settings> {
+    private static final int MAX_RULES = 100;
+
+    /** The {@code exit} block of a mix's file. */
+    public record Settings(
+            @Setting(doc = "Whether this mix connects its users to other hosts.", value = "false")
+            boolean enabled,
+
+            @Setting(doc = "Whether users may reach this host and private networks.", value = "false")
+            boolean allowPrivate,
+
+            @Setting(
+                    doc =
+                            "Rules such as \"accept *:443\" or \"reject 192.0.2.0/24:*\"; the first that matches decides.")
+            List<String> policy,
+
+            @Setting(doc = "The DNS server to ask, as IP address and port, in place of the system's.")
+            Optional<HostPort> resolver,
+
+            @Setting(doc = "How long resolving and connecting may take.", value = "15s", min = "10ms", max = "2m")
+            Duration connectTimeout,
+
+            @Setting(doc = "What one channel may ask of the exit.")
+            Limits limits) {
+        public Settings {
+            policy = List.copyOf(policy);
+            if (policy.size() > MAX_RULES) {
+                throw new InvalidSettingException("policy", "must have at most " + MAX_RULES + " rules");
+            }
+            try {
+                ExitPolicy.parse(policy);
+            } catch (IllegalArgumentException e) {
+                throw new InvalidSettingException("policy", String.valueOf(e.getMessage()));
+            }
+            if (resolver.isPresent()
+                    && NetUtil.createByteArrayFromIpAddressString(resolver.get().host()) == null) {
+                throw new InvalidSettingException(
+                        "resolver", "must be an IP address and a port, such as \"127.0.0.1:53\"");
+            }
+        }
+    }
+
+    @Override
+    public PluginInfo<Settings> info() {
+        return new PluginInfo<>(
+                Request.EXIT_SERVICE, "1", "Connects users to the hosts that its policy allows.", Settings.class);
+    }
+
+    @Override
+    public Traits traits(Settings settings) {
+        return Traits.of();
+    }
+
+    @Override
+    public boolean enabled(Settings settings) {
+        return settings.enabled();
+    }
+
+    @Override
+    public Proxy start(Settings settings, ServicePorts ports, ProxyContext context) throws IOException {
+        return start(settings, ports, context, dns(settings), Loops::dial);
+    }
+
+    /** Starts an exit that finds and reaches hosts in the given ways. */
+    public Proxy start(Settings settings, ServicePorts ports, ProxyContext context, Resolver resolver, Dialer dialer)
+            throws IOException {
+        var loops = new Loops("exit");
+        var policy = ExitPolicy.withDefaults(settings.policy(), settings.allowPrivate());
+        var gate = new Gate(policy, settings.allowPrivate(), resolver, context, loops.next());
+        var quotas = new Quotas("exit", settings.limits(), context);
+        var shared = new ExitStream.Shared(policy, gate, dialer, settings.connectTimeout(), context);
+        var streams =
+                ports.listen(Request.EXIT_PORT, quotas.guard(loops, link -> new ExitStream(shared, link).start()));
+        ports.advertise(new MixInfo.Service(Request.EXIT_SERVICE, Request.EXIT_PORT, policy.terms()));
+        return () -> {
+            streams.close();
+            quotas.resetAll();
+            loops.close();
+        };
+    }
+
+    private static DnsResolver dns(Settings settings) {
+        return new DnsResolver(settings.resolver().map(server -> new InetSocketAddress(server.host(), server.port())));
+    }
+}

@@ -1,0 +1,46 @@
+package org.mixloom.proxy.internal.local;
+
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.UUID;
+import org.mixloom.api.InvalidSettingException;
+import org.mixloom.proxy.internal.wire.Target;
+
+/** Who may use a SOCKS or HTTP proxy, for which targets, and with whom they share a channel. */
+record Access(List<String> credentials, Channels channels, boolean refuseIpTargets) {
+    /** Refuses settings that would open the proxy to other machines without a password. */
+    static void check(String host, List<String> credentials) {
+        if (credentials.stream().anyMatch(pair -> !pair.matches("[^:]+:.+"))) {
+            throw new InvalidSettingException("credentials", "must be written \"user:password\"");
+        }
+        if (!Listener.isLoopback(host) && credentials.isEmpty()) {
+            throw new InvalidSettingException("host", "is not a loopback address, so credentials must be set");
+        }
+    }
+
+    boolean needsPassword() {
+        return !credentials.isEmpty();
+    }
+
+    /** Whether the bytes of "user:password" may pass. */
+    boolean admits(byte[] offered) {
+        boolean known = credentials.isEmpty();
+        for (String pair : credentials) {
+            known |= MessageDigest.isEqual(offered, pair.getBytes(StandardCharsets.UTF_8));
+        }
+        return known;
+    }
+
+    boolean allows(Target target) {
+        return !refuseIpTargets || target.address() == null;
+    }
+
+    /** The label that keeps a connection apart from those with other credentials. */
+    String isolation(String user, String password) {
+        if (channels == Channels.PER_CONNECTION) {
+            return UUID.randomUUID().toString();
+        }
+        return user.isEmpty() && password.isEmpty() ? "" : user.length() + ":" + user + ":" + password;
+    }
+}

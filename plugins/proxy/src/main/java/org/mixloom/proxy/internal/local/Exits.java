@@ -1,0 +1,160 @@
+package org.mixloom.proxy.internal.local;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.mixloom.api.MixInfo;
+import org.mixloom.api.proxy.ProxyContext;
+import org.mixloom.api.socket.Destination;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.socket.Sockets;
+import org.mixloom.proxy.internal.net.LoopStream;
+import org.mixloom.proxy.internal.net.Loops;
+import org.mixloom.proxy.internal.net.Relay;
+import org.mixloom.proxy.internal.wire.ExitPolicy;
+import org.mixloom.proxy.internal.wire.Refusal;
+import org.mixloom.proxy.internal.wire.Request;
+import org.mixloom.proxy.internal.wire.Status;
+import org.mixloom.proxy.internal.wire.Target;
+
+/** A local proxy's way to the exits. Call it on the loop of the connection concerned. */
+final class Exits {
+    /** Longer than any exit may take to connect, so that the exit's own answer comes first. */
+    private static final Duration PATIENCE = Duration.ofSeconds(130);
+
+    private static final int MAX_POLICIES = 4096;
+    private static final int MAX_ANSWER = 65535;
+
+    private final Map<List<String>, ExitPolicy> policies = new ConcurrentHashMap<>();
+    private final String proxy;
+    private final Sockets sockets;
+    private final ProxyContext context;
+
+    Exits(String proxy, Sockets sockets, ProxyContext context) {
+        this.proxy = proxy;
+        this.sockets = sockets;
+        this.context = context;
+    }
+
+    /** Any exit. */
+    static Destination any(String isolation) {
+        return new Destination(mix -> mix.service(Request.EXIT_SERVICE).isPresent(), Request.EXIT_PORT, isolation);
+    }
+
+    /** Adds one to a counter of the proxy's. */
+    void count(String name) {
+        context.count(proxy + "." + name, 1);
+    }
+
+    /**
+     * Joins a connection to a target. What the application sends leaves at once, without waiting for the exit.
+     *
+     * @param report hears the outcome, before any byte from the target; after a failure the connection is its own again
+     */
+    void connect(SocketChannel channel, Target target, String isolation, Consumer<Status> report) {
+        var destination = new Destination(mix -> allows(mix, target), Request.EXIT_PORT, isolation);
+        LoopStream link = open(channel.eventLoop(), destination, new Request.Connect(target));
+        Relay relay = Relay.attach(channel, link);
+        awaitStatus(link, status -> {
+            if (status == Status.OK) {
+                report.accept(status);
+                relay.deliver();
+            } else {
+                relay.detach();
+                report.accept(status);
+            }
+        });
+    }
+
+    /** Puts a question to any exit. The result is its answer, or a {@link Refusal}. */
+    Future<byte[]> ask(EventLoop loop, Request request, String isolation) {
+        Promise<byte[]> answer = loop.newPromise();
+        LoopStream link = open(loop, any(isolation), request);
+        link.stream().shutdownOutput();
+        answer.addListener(done -> link.reset());
+        awaitStatus(link, status -> {
+            if (status != Status.OK) {
+                answer.tryFailure(new Refusal(status));
+                return;
+            }
+            Future<?> deadline = Loops.after(patience(), loop, () -> answer.tryFailure(new Refusal(Status.TIMED_OUT)));
+            answer.addListener(done -> deadline.cancel(false));
+            ByteBuf body = Unpooled.buffer();
+            link.watch(() -> collect(link, body, answer));
+        });
+        return answer;
+    }
+
+    private static void collect(LoopStream link, ByteBuf body, Promise<byte[]> answer) {
+        boolean ended = link.ended();
+        for (ByteBuf part = link.take(); part != null; part = link.take()) {
+            link.stream().consumed(part.readableBytes());
+            body.writeBytes(part);
+        }
+        if (body.readableBytes() > MAX_ANSWER || (!ended && link.resetCause() != null)) {
+            answer.tryFailure(new Refusal(Status.FAILED));
+        } else if (ended) {
+            link.finish();
+            answer.trySuccess(ByteBufUtil.getBytes(body));
+        }
+    }
+
+    private LoopStream open(EventLoop loop, Destination destination, Request request) {
+        LoopStream link = LoopStream.open(loop, sockets, destination);
+        link.stream().write(request.encode());
+        link.stream().flush();
+        return link;
+    }
+
+    private void awaitStatus(LoopStream link, Consumer<Status> then) {
+        Consumer<Status> settle = status -> {
+            link.watch(() -> {});
+            count(status.label());
+            then.accept(status);
+        };
+        Future<?> deadline = Loops.after(patience(), link.loop(), () -> settle.accept(Status.TIMED_OUT));
+        link.whenFinished(() -> deadline.cancel(false));
+        link.watch(() -> {
+            boolean ended = link.ended();
+            ResetCause cause = link.resetCause();
+            Status status = link.takeHeader(in -> in.isReadable() ? Status.of(in.readByte()) : null);
+            if (status != null || ended || cause != null) {
+                deadline.cancel(false);
+                settle.accept(status != null ? status : cause != null ? Status.of(cause) : Status.FAILED);
+            }
+        });
+    }
+
+    private Duration patience() {
+        return PATIENCE.plus(context.roundTripAllowance());
+    }
+
+    private boolean allows(MixInfo mix, Target target) {
+        return mix.service(Request.EXIT_SERVICE)
+                .filter(exit -> policy(exit.terms()).mayAccept(target))
+                .isPresent();
+    }
+
+    private ExitPolicy policy(List<String> terms) {
+        if (policies.size() > MAX_POLICIES) {
+            policies.clear();
+        }
+        return policies.computeIfAbsent(terms, published -> {
+            try {
+                return ExitPolicy.parse(published);
+            } catch (IllegalArgumentException e) {
+                count("unreadable-policy");
+                return ExitPolicy.parse(List.of());
+            }
+        });
+    }
+}

@@ -1,0 +1,192 @@
+package org.mixloom.proxy.internal.local;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.socksx.SocksMessage;
+import io.netty.handler.codec.socksx.v4.Socks4CommandRequest;
+import io.netty.handler.codec.socksx.v4.Socks4CommandStatus;
+import io.netty.handler.codec.socksx.v4.Socks4ServerDecoder;
+import io.netty.handler.codec.socksx.v5.Socks5AddressDecoder;
+import io.netty.handler.codec.socksx.v5.Socks5AddressType;
+import io.netty.handler.codec.socksx.v5.Socks5AuthMethod;
+import io.netty.handler.codec.socksx.v5.Socks5CommandRequest;
+import io.netty.handler.codec.socksx.v5.Socks5CommandRequestDecoder;
+import io.netty.handler.codec.socksx.v5.Socks5InitialRequest;
+import io.netty.handler.codec.socksx.v5.Socks5InitialRequestDecoder;
+import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequest;
+import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequestDecoder;
+import io.netty.util.concurrent.Future;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.mixloom.proxy.internal.wire.Addresses;
+import org.mixloom.proxy.internal.wire.Refusal;
+import org.mixloom.proxy.internal.wire.Request;
+import org.mixloom.proxy.internal.wire.Status;
+import org.mixloom.proxy.internal.wire.Target;
+
+/** Speaks SOCKS 4, 4a or 5, as the first byte asks, until the request can be handed on. */
+final class SocksHandshake extends Handshake {
+    private static final String DECODER = "decoder";
+    private static final int CONNECT = 1;
+    private static final int RESOLVE = 0xf0;
+    private static final Target NOWHERE = Target.of(Addresses.of(new byte[4]), 0);
+
+    /** Netty's decoder does not tell an unknown address type from other faults. */
+    private static final Socks5AddressDecoder ADDRESSES = (type, in) -> {
+        if (!List.of(Socks5AddressType.IPv4, Socks5AddressType.DOMAIN, Socks5AddressType.IPv6)
+                .contains(type)) {
+            throw new Refusal(Status.UNKNOWN_ADDRESS_TYPE);
+        }
+        return Socks5AddressDecoder.DEFAULT.decodeAddress(type, in);
+    };
+
+    private final Access access;
+    private boolean version4;
+    private String user = "";
+    private String password = "";
+
+    SocksHandshake(SocketChannel channel, Exits exits, Access access, Duration timeout) {
+        super(channel, exits, timeout);
+        this.access = access;
+    }
+
+    @Override
+    void received(Object message) {
+        if (message instanceof ByteBuf first) {
+            chooseVersion(first);
+        } else if (message instanceof SocksMessage socks
+                && socks.decoderResult().isFailure()) {
+            malformed(socks);
+        } else if (message instanceof Socks5InitialRequest greeting) {
+            chooseMethod(greeting.authMethods());
+        } else if (message instanceof Socks5PasswordAuthRequest login) {
+            logIn(login);
+        } else if (message instanceof Socks5CommandRequest request) {
+            serve(request.type().byteValue() & 0xff, request.dstAddr(), request.dstPort());
+        } else if (message instanceof Socks4CommandRequest request) {
+            user = request.userId();
+            if (access.needsPassword()) {
+                exits.count("bad-credentials");
+                refuse(Status.NOT_ALLOWED);
+            } else {
+                serve(request.type().byteValue() & 0xff, request.dstAddr(), request.dstPort());
+            }
+        }
+    }
+
+    private void chooseVersion(ByteBuf first) {
+        int version = first.getByte(first.readerIndex());
+        if (version != 4 && version != 5) {
+            exits.count("not-socks");
+            channel.close();
+            return;
+        }
+        version4 = version == 4;
+        channel.pipeline().addFirst(DECODER, version4 ? new Socks4ServerDecoder() : new Socks5InitialRequestDecoder());
+        channel.pipeline().fireChannelRead(first.retain());
+    }
+
+    private void malformed(SocksMessage message) {
+        exits.count("malformed");
+        if (message instanceof Socks5CommandRequest || message instanceof Socks4CommandRequest) {
+            refuse(Refusal.statusOf(message.decoderResult().cause()));
+        } else {
+            channel.close();
+        }
+    }
+
+    private void chooseMethod(List<Socks5AuthMethod> offered) {
+        // Credentials come first even where none are needed, since they keep applications apart.
+        if (offered.contains(Socks5AuthMethod.PASSWORD)) {
+            proceed(5, Socks5AuthMethod.PASSWORD.byteValue(), new Socks5PasswordAuthRequestDecoder());
+        } else if (offered.contains(Socks5AuthMethod.NO_AUTH) && !access.needsPassword()) {
+            proceed(5, Socks5AuthMethod.NO_AUTH.byteValue(), new Socks5CommandRequestDecoder(ADDRESSES));
+        } else {
+            exits.count("no-method");
+            closeWith(pair(5, Socks5AuthMethod.UNACCEPTED.byteValue()));
+        }
+    }
+
+    private void logIn(Socks5PasswordAuthRequest login) {
+        user = login.username();
+        password = login.password();
+        // The decoder makes one character of each byte.
+        if (access.admits((user + ":" + password).getBytes(StandardCharsets.ISO_8859_1))) {
+            proceed(1, 0, new Socks5CommandRequestDecoder(ADDRESSES));
+        } else {
+            exits.count("bad-credentials");
+            closeWith(pair(1, 1));
+        }
+    }
+
+    private void proceed(int version, int answer, ChannelHandler nextDecoder) {
+        channel.writeAndFlush(pair(version, answer));
+        channel.pipeline().replace(DECODER, DECODER, nextDecoder);
+    }
+
+    private void serve(int command, String host, int port) {
+        String isolation = access.isolation(user, password);
+        try {
+            switch (command) {
+                case CONNECT -> connect(Target.of(host, port), isolation);
+                case RESOLVE -> resolve(Target.of(host, port), isolation);
+                default -> throw new Refusal(Status.UNKNOWN_COMMAND);
+            }
+        } catch (Refusal e) {
+            exits.count(Refusal.statusOf(e).label());
+            refuse(Refusal.statusOf(e));
+        }
+    }
+
+    private void connect(Target target, String isolation) {
+        if (!access.allows(target)) {
+            throw new Refusal(Status.NOT_ALLOWED);
+        }
+        channel.pipeline().remove(this);
+        exits.connect(channel, target, isolation, status -> {
+            if (status == Status.OK) {
+                channel.writeAndFlush(reply(status, NOWHERE));
+            } else {
+                refuse(status);
+            }
+        });
+        // Removing the decoder hands the relay whatever followed the request.
+        channel.pipeline().remove(DECODER);
+    }
+
+    private void resolve(Target target, String isolation) {
+        channel.config().setAutoRead(false);
+        channel.pipeline().remove(this);
+        Future<byte[]> answer = exits.ask(channel.eventLoop(), new Request.Resolve(target), isolation);
+        answer.addListener(done -> {
+            if (!done.isSuccess()) {
+                refuse(Refusal.statusOf(done.cause()));
+            } else if (answer.getNow().length == 4 || (answer.getNow().length == 16 && !version4)) {
+                closeWith(reply(Status.OK, Target.of(Addresses.of(answer.getNow()), 0)));
+            } else {
+                refuse(Status.HOST_UNREACHABLE);
+            }
+        });
+    }
+
+    private void refuse(Status status) {
+        closeWith(reply(status, NOWHERE));
+    }
+
+    private ByteBuf reply(Status status, Target bound) {
+        if (version4) {
+            var answer = status == Status.OK ? Socks4CommandStatus.SUCCESS : Socks4CommandStatus.REJECTED_OR_FAILED;
+            return pair(0, answer.byteValue())
+                    .writeShort(0)
+                    .writeBytes(Objects.requireNonNull(bound.address()).getAddress());
+        }
+        return bound.write(pair(5, status.code()).writeByte(0));
+    }
+
+    private ByteBuf pair(int first, int second) {
+        return channel.alloc().ioBuffer(32).writeByte(first).writeByte(second);
+    }
+}

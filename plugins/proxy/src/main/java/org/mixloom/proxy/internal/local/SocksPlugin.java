@@ -1,0 +1,74 @@
+package org.mixloom.proxy.internal.local;
+
+import io.netty.channel.socket.SocketChannel;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Setting;
+import org.mixloom.api.Traits;
+import org.mixloom.api.proxy.Proxy;
+import org.mixloom.api.proxy.ProxyContext;
+import org.mixloom.api.proxy.ProxyPlugin;
+import org.mixloom.api.socket.Sockets;
+
+/** SOCKS 4, 4a and 5 on one port. */
+public final class SocksPlugin implements ProxyPlugin.Local<SocksPlugin.Settings> {
+    /** The {@code socks} block of a client's file. */
+    public record Settings(
+            @Setting(doc = "Whether the client runs a SOCKS proxy.", value = "true")
+            boolean enabled,
+
+            @Setting(doc = "The address to listen on. Any but loopback needs credentials.", value = "127.0.0.1")
+            String host,
+
+            @Setting(doc = "The port to listen on; 0 picks a free one.", value = "1080", min = "0", max = "65535")
+            int port,
+
+            @Setting(doc = "Who may connect, each as \"user:password\". If empty, anybody.")
+            List<String> credentials,
+
+            @Setting(
+                    doc = "One channel for all connections with the same credentials, or one for each.",
+                    value = "shared")
+            Channels channels,
+
+            @Setting(doc = "Refuses IP addresses as targets, since they betray a local DNS look-up.", value = "false")
+            boolean refuseIpTargets,
+
+            @Setting(doc = "How long an application may take to make its request.", value = "30s", min = "10ms")
+            Duration handshakeTimeout) {
+        public Settings {
+            credentials = List.copyOf(credentials);
+            Access.check(host, credentials);
+        }
+    }
+
+    @Override
+    public PluginInfo<Settings> info() {
+        return new PluginInfo<>(
+                "socks", "1", "A SOCKS 4, 4a and 5 proxy whose names are resolved at the exit.", Settings.class);
+    }
+
+    @Override
+    public Traits traits(Settings settings) {
+        return Traits.of();
+    }
+
+    @Override
+    public boolean enabled(Settings settings) {
+        return settings.enabled();
+    }
+
+    @Override
+    public Proxy start(Settings settings, Sockets sockets, ProxyContext context) throws IOException {
+        var exits = new Exits("socks", sockets, context);
+        var access = new Access(settings.credentials(), settings.channels(), settings.refuseIpTargets());
+        Consumer<SocketChannel> accept = channel ->
+                channel.pipeline().addLast(new SocksHandshake(channel, exits, access, settings.handshakeTimeout()));
+        return Listener.start(
+                "socks", loops -> List.of(loops.listen(new HostPort(settings.host(), settings.port()), accept)));
+    }
+}

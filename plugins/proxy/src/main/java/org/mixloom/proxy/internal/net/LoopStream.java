@@ -1,0 +1,173 @@
+package org.mixloom.proxy.internal.net;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Promise;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.socket.AnonStream;
+import org.mixloom.api.socket.Destination;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.socket.Sockets;
+import org.mixloom.api.socket.StreamHandler;
+
+/**
+ * A stream as an event loop sees it. What Layer 4 delivers waits here, bounded by the stream's window, until the
+ * watcher takes it. Cells that arrive together cost one wake-up and leave in one write.
+ */
+public final class LoopStream implements StreamHandler {
+    private static final int CHUNK = 60 * 1024;
+
+    private final EventLoop loop;
+    private final Runnable wake = this::wake;
+    private final Promise<@Nullable Void> finished;
+    private final Deque<ByteBuf> unread = new ArrayDeque<>(2);
+    private @Nullable AnonStream stream;
+    private Runnable watcher = () -> {};
+    private boolean waking;
+    private boolean ended;
+    private volatile @Nullable ResetCause resetCause;
+
+    private LoopStream(EventLoop loop) {
+        this.loop = loop;
+        this.finished = loop.newPromise();
+    }
+
+    /** Opens a client's stream. Call it on the loop. */
+    public static LoopStream open(EventLoop loop, Sockets sockets, Destination destination) {
+        var opened = new LoopStream(loop);
+        opened.stream = sockets.openStream(destination, opened);
+        return opened;
+    }
+
+    /** Becomes the handler of a stream that a mix has accepted. */
+    public static LoopStream accepted(EventLoop loop, AnonStream stream) {
+        var accepted = new LoopStream(loop);
+        accepted.stream = stream;
+        return accepted;
+    }
+
+    /** The only thread that may use what follows. */
+    public EventLoop loop() {
+        return loop;
+    }
+
+    /** The stream, for writing. */
+    public AnonStream stream() {
+        return Objects.requireNonNull(stream);
+    }
+
+    /** Runs the watcher now, and whenever data, the end, a reset or room to write has come. */
+    public void watch(Runnable next) {
+        watcher = next;
+        next.run();
+    }
+
+    /** Runs the task once the stream has been reset from either side, or {@link #finish} was called. */
+    public void whenFinished(Runnable task) {
+        finished.addListener(done -> task.run());
+    }
+
+    /** Notes that this end needs the stream no longer. */
+    public void finish() {
+        watcher = () -> {};
+        finished.trySuccess(null);
+    }
+
+    /** Aborts the stream, unless it is finished. */
+    public void reset() {
+        if (!finished.isDone()) {
+            stream().reset();
+            finish();
+        }
+    }
+
+    /** Why the stream broke, if it has. */
+    public @Nullable ResetCause resetCause() {
+        return resetCause;
+    }
+
+    /** Whether the peer has shut its output. Ask before taking data, and nothing can slip in between. */
+    public synchronized boolean ended() {
+        return ended;
+    }
+
+    /** Takes the oldest bytes, which the caller reports as consumed later. */
+    public synchronized @Nullable ByteBuf take() {
+        return unread.poll();
+    }
+
+    /** Consumes a header at the start of the stream. The parser returns null while there is too little. */
+    public <T> @Nullable T takeHeader(Function<ByteBuf, @Nullable T> parser) {
+        T header;
+        int length;
+        synchronized (this) {
+            ByteBuf first = unread.peek();
+            if (first == null) {
+                return null;
+            }
+            ByteBuf view = first.slice();
+            header = parser.apply(view);
+            if (header == null) {
+                return null;
+            }
+            length = view.readerIndex();
+            if (!first.skipBytes(length).isReadable()) {
+                unread.remove();
+            }
+        }
+        stream().consumed(length);
+        return header;
+    }
+
+    @Override
+    public synchronized void onData(byte[] data) {
+        ByteBuf last = unread.peekLast();
+        if (last == null || last.writerIndex() >= CHUNK) {
+            last = Unpooled.buffer(data.length);
+            unread.add(last);
+        }
+        last.writeBytes(data);
+        signal();
+    }
+
+    @Override
+    public synchronized void onEnd() {
+        ended = true;
+        signal();
+    }
+
+    @Override
+    public synchronized void onReset(ResetCause cause) {
+        resetCause = cause;
+        signal();
+    }
+
+    @Override
+    public synchronized void onWritable() {
+        signal();
+    }
+
+    private void signal() {
+        if (!waking) {
+            waking = true;
+            Loops.run(loop, wake);
+        }
+    }
+
+    private void wake() {
+        boolean broken;
+        synchronized (this) {
+            waking = false;
+            broken = resetCause != null;
+        }
+        watcher.run();
+        if (broken) {
+            finish();
+        }
+    }
+}

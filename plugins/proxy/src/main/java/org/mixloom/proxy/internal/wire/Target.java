@@ -1,0 +1,91 @@
+package org.mixloom.proxy.internal.wire;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.util.NetUtil;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an application wants to go, in one spelling.
+ *
+ * @param host a name in lower case, or the address written out
+ * @param address null for a name
+ */
+public record Target(String host, @Nullable InetAddress address, int port) {
+    private static final int IPV4 = 1;
+    private static final int NAME = 3;
+    private static final int IPV6 = 4;
+    private static final Pattern HOST_NAME = Pattern.compile("(?:[\\w-]{1,63}\\.)*[\\w-]{1,63}\\.?");
+
+    /** A target by address. */
+    public static Target of(InetAddress address, int port) {
+        InetAddress plain = Addresses.of(address.getAddress());
+        return new Target(NetUtil.toAddressString(plain), plain, port);
+    }
+
+    /**
+     * A target by name, or by an address in any spelling.
+     *
+     * @throws Refusal if no host can have that name
+     */
+    public static Target of(String host, int port) {
+        InetAddress address;
+        try {
+            address = Addresses.literal(host);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(Status.HOST_UNREACHABLE);
+        }
+        if (address != null) {
+            return of(address, port);
+        }
+        if (host.length() > 254 || !HOST_NAME.matcher(host).matches()) {
+            throw new Refusal(Status.HOST_UNREACHABLE);
+        }
+        return new Target(host.toLowerCase(Locale.ROOT), null, port);
+    }
+
+    /**
+     * Reads the form of SOCKS 5: type, address and port. Returns null if it is cut short.
+     *
+     * @throws Refusal if it is malformed
+     */
+    public static @Nullable Target read(ByteBuf in) {
+        if (!in.isReadable(2)) {
+            return null;
+        }
+        int type = in.readByte();
+        int length = switch (type) {
+            case IPV4 -> 4;
+            case IPV6 -> 16;
+            case NAME -> in.readUnsignedByte();
+            default -> throw new Refusal(Status.UNKNOWN_ADDRESS_TYPE);
+        };
+        if (!in.isReadable(length + 2)) {
+            return null;
+        }
+        byte[] host = ByteBufUtil.getBytes(in.readSlice(length));
+        int port = in.readUnsignedShort();
+        return type == NAME ? of(new String(host, StandardCharsets.US_ASCII), port) : of(Addresses.of(host), port);
+    }
+
+    /** Appends the form that {@link #read} reads. */
+    public ByteBuf write(ByteBuf out) {
+        if (address == null) {
+            out.writeByte(NAME).writeByte(host.length()).writeCharSequence(host, StandardCharsets.US_ASCII);
+        } else {
+            out.writeByte(address instanceof Inet4Address ? IPV4 : IPV6).writeBytes(address.getAddress());
+        }
+        return out.writeShort(port);
+    }
+
+    /** Nothing, since a destination must not reach a log. */
+    @Override
+    public String toString() {
+        return "Target";
+    }
+}
