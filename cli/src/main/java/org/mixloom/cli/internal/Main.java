@@ -1,0 +1,93 @@
+package org.mixloom.cli.internal;
+
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.file.FileSystemException;
+import java.util.List;
+import java.util.Objects;
+import org.mixloom.core.internal.plugins.PluginException;
+import org.mixloom.core.internal.settings.SettingsException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The {@code mixloom} command. A subcommand writes to its {@code CommandLine}'s out and err, and reports a failure by
+ * throwing: bad usage or settings end with status 2, anything else with status 1.
+ */
+@Command(
+        name = "mixloom",
+        description = "Runs, checks and measures mix networks.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {CheckCommand.class, PluginsCommand.class, CommandLine.HelpCommand.class})
+public final class Main {
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")
+    private boolean verbose;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Charset charset = Charset.defaultCharset();
+        System.exit(run(new PrintWriter(System.out, true, charset), new PrintWriter(System.err, true, charset), args));
+    }
+
+    /** Runs one command in this JVM, and returns its exit status. */
+    public static int run(PrintWriter out, PrintWriter err, String... args) {
+        var main = new Main();
+        try {
+            return new CommandLine(main)
+                    .setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setParameterExceptionHandler((e, given) -> misused(e, given.length == 0, err))
+                    .setExecutionExceptionHandler((e, command, parsed) -> main.failed(e, err))
+                    .execute(args);
+        } catch (LinkageError e) {
+            return main.failed(e, err); // A plug-in's jar lacks a class.
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static int misused(ParameterException e, boolean bare, PrintWriter err) {
+        CommandLine command = e.getCommandLine();
+        if (bare) {
+            command.usage(err);
+            return ExitCode.USAGE;
+        }
+        List<String> near = e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        err.println("mixloom: " + e.getMessage());
+        err.println((near.isEmpty() ? "" : "Did you mean " + near.get(0) + "? ") + "See "
+                + command.getCommandSpec().qualifiedName() + " --help.");
+        return ExitCode.USAGE;
+    }
+
+    private int failed(Throwable e, PrintWriter err) {
+        Throwable shown = e instanceof UncheckedIOException && e.getCause() != null ? e.getCause() : e;
+        // The message of a file system's exception is often just the path.
+        boolean plain = shown.getMessage() != null && !(shown instanceof FileSystemException || shown instanceof Error);
+        String.valueOf(plain ? shown.getMessage() : shown).lines().forEach(line -> err.println("mixloom: " + line));
+        if (verbose) {
+            e.printStackTrace(err);
+        }
+        return e instanceof SettingsException || e instanceof PluginException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    }
+
+    /** Reads the version from the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"mixloom " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

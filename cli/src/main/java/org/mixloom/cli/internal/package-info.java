@@ -1,0 +1,5 @@
+/** The {@code mixloom} command. */
+@NullMarked
+package org.mixloom.cli.internal;
+
+import org.jspecify.annotations.NullMarked;

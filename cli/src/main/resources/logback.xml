@@ -1,0 +1,14 @@
+<configuration>
+  <!-- Standard output belongs to a command's result. -->
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="org.mixloom" level="${mixloom.log:-INFO}"/>
+  <!-- Libraries stay silent, since Netty and others log the addresses of peers. -->
+  <root level="OFF">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>

@@ -1,0 +1,188 @@
+package org.mixloom.core.internal.settings;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.InvalidSettingException;
+import org.mixloom.api.Setting;
+import org.mixloom.api.proxy.ProxyPlugin;
+
+/** What is local to one node. One record serves all roles, and each role reads its own keys. */
+public record NodeSettings(
+        @Setting(doc = "What the node is. With it, check can tell what the file lacks.")
+        Optional<Role> role,
+
+        @Setting(doc = "Where a mix or an information service listens.")
+        Optional<HostPort> listen,
+
+        @Setting(doc = "Where others reach a mix. Default: listen, which must then be no wildcard.")
+        Optional<HostPort> advertise,
+
+        @Setting(
+                doc =
+                        "Where a mix listens for mixes, if client-link and mix-link differ. Default: the port after listen.")
+        Optional<HostPort> mixListen,
+
+        @Setting(doc = "Where other mixes reach that port. Default: mix-listen, or the port after advertise.")
+        Optional<HostPort> mixAdvertise,
+
+        @Setting(value = "data", doc = "Where the node keeps its identity key and its state.")
+        Path dataDir,
+
+        @Setting(doc = "The information services that a mix or a client asks.")
+        List<InfoService> infoservices,
+
+        @Inline Resources resources,
+
+        @Setting(value = "false", doc = "Accepts a network with a plug-in that protects nothing.")
+        boolean allowInsecure,
+
+        @Setting(value = "false", doc = "Lets logs hold destinations and client addresses.")
+        boolean unsafeLogging,
+
+        @Setting(value = "false", doc = "Makes a mix run a client too.")
+        boolean alsoClient,
+
+        @Setting(doc = "The entry mix of a client. Default: it picks one and keeps it.")
+        Optional<GlobalId> entry,
+
+        @Setting(
+                value = "24h",
+                min = "1s",
+                max = "3650d",
+                doc = "How long a client waits for an unreachable entry before it picks another.")
+        Duration entryPatience,
+
+        @Setting(doc = "The network file that an information service publishes.")
+        Optional<Path> network,
+
+        @Setting(doc = "The mixes that an information service admits.")
+        List<Admission> admit,
+
+        @Setting(
+                doc =
+                        "The cascades, each a list of identifiers of admitted mixes. Default: runs of mixes in the order admitted.")
+        List<List<GlobalId>> cascades,
+
+        @Setting(
+                value = "15s",
+                min = "100ms",
+                max = "1d",
+                doc = "After this silence, an information service takes a mix to be down.")
+        Duration mixTimeout,
+
+        @Inline List<Chosen<ProxyPlugin<?>>> proxies) {
+
+    private static final int KEY_BYTES = 32;
+
+    /** The three kinds of node. */
+    public enum Role {
+        INFOSERVICE,
+        MIX,
+        CLIENT
+    }
+
+    /** An information service and the key that its directory must be signed with. */
+    public record InfoService(
+            @Setting(doc = "Where it listens.") HostPort address,
+            @Setting(doc = "Its Ed25519 public key.") Bytes key) {
+        public InfoService {
+            requireKey(key);
+        }
+    }
+
+    /** A mix that may take part. */
+    public record Admission(
+            @Setting(doc = "The mix's Ed25519 public key.") Bytes key,
+            @Setting(doc = "Who runs it.") Optional<String> operator) {
+        public Admission {
+            requireKey(key);
+        }
+    }
+
+    public NodeSettings {
+        infoservices = List.copyOf(infoservices);
+        admit = List.copyOf(admit);
+        cascades = cascades.stream().map(List::copyOf).toList();
+        proxies = List.copyOf(proxies);
+        boolean service = role.equals(Optional.of(Role.INFOSERVICE));
+        boolean mix = role.equals(Optional.of(Role.MIX));
+        refuse((service || mix) && listen.isEmpty(), "listen", "is required, such as \"127.0.0.1:9000\"");
+        refuse(service && network.isEmpty(), "network", "is required: the path of the network file to publish");
+        refuse(
+                role.isPresent() && !service && infoservices.isEmpty(),
+                "infoservices",
+                "must list at least one { address, key }");
+        refuse(
+                !service && isWildcard(listen) && advertise.isEmpty(),
+                "listen",
+                "is a wildcard address, so advertise must say where others reach this node");
+        refuse(isWildcard(advertise), "advertise", "must be an address that others can reach, not a wildcard");
+        refuse(isWildcard(mixAdvertise), "mix-advertise", "must be an address that others can reach, not a wildcard");
+        refuse(admit.stream().map(Admission::key).distinct().count() < admit.size(), "admit", "lists a key twice");
+    }
+
+    /** Where others reach a mix. Like the next two, it is present if {@link #listen} is. */
+    public Optional<HostPort> advertised() {
+        return advertise.or(() -> listen);
+    }
+
+    /** Where a mix listens for other mixes when the two links differ. Port 0 stays 0: any free port. */
+    public Optional<HostPort> mixListening() {
+        return mixListen.or(() -> listen.map(NodeSettings::nextPort));
+    }
+
+    /** Where other mixes reach it when the two links differ. */
+    public Optional<HostPort> mixAdvertised() {
+        if (mixAdvertise.isPresent()) {
+            return mixAdvertise;
+        } else if (mixListen.isEmpty()) {
+            return advertised().map(NodeSettings::nextPort);
+        }
+        return isWildcard(mixListen)
+                        || (advertise.isPresent()
+                                && mixListen.map(HostPort::host).equals(listen.map(HostPort::host)))
+                ? advertised()
+                        .map(address -> address.withPort(mixListen.orElseThrow().port()))
+                : mixListen;
+    }
+
+    /** The proxies that these settings switch on, of both halves. */
+    public List<Chosen<ProxyPlugin<?>>> enabledProxies() {
+        return proxies.stream()
+                .filter(proxy -> isEnabled(proxy.plugin(), proxy))
+                .toList();
+    }
+
+    private static <S extends Record> boolean isEnabled(ProxyPlugin<S> plugin, Chosen<?> chosen) {
+        return plugin.enabled(chosen.settingsFor(plugin));
+    }
+
+    private static HostPort nextPort(HostPort address) {
+        if (address.port() == 65535) {
+            throw new SettingsException("no port follows " + address + ", so set mix-listen and mix-advertise");
+        }
+        return address.port() == 0 ? address : address.withPort(address.port() + 1);
+    }
+
+    private static boolean isWildcard(Optional<HostPort> address) {
+        return address.filter(present -> present.host().matches("[0.:]+")).isPresent();
+    }
+
+    private static void requireKey(Bytes key) {
+        refuse(
+                key.length() != KEY_BYTES,
+                "key",
+                "must be " + 2 * KEY_BYTES + " hexadecimal digits, not " + 2 * key.length());
+    }
+
+    private static void refuse(boolean wrong, String key, String problem) {
+        if (wrong) {
+            throw new InvalidSettingException(key, problem);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package org.mixloom.core.internal.settings;
+
+import com.typesafe.config.ConfigUtil;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a settings record with every default filled in, so that binding the result gives the same record. */
+public final class Resolved {
+    private final @Nullable Path directory;
+
+    private Resolved(@Nullable Path directory) {
+        this.directory = directory;
+    }
+
+    /** The record as maps in the order declared, lists, strings, numbers and booleans. */
+    public static Map<String, Object> tree(Record settings) {
+        return new Resolved(null).block(settings);
+    }
+
+    /** The record as HOCON, with absolute paths. */
+    public static String hocon(Record settings) {
+        return lines(tree(settings), "");
+    }
+
+    /** The record as HOCON for a file in this directory. Paths within it are relative, so that it can be moved. */
+    public static String hocon(Record settings, Path directory) {
+        return lines(new Resolved(directory.toAbsolutePath().normalize()).block(settings), "");
+    }
+
+    private Map<String, Object> block(Record settings) {
+        var block = new LinkedHashMap<String, Object>();
+        for (Key key : Key.of(settings.getClass())) {
+            Object value = key.valueIn(settings);
+            if (value instanceof Optional<?> optional) {
+                optional.ifPresent(present -> block.put(key.name(), plain(present)));
+            } else if (!key.inline()) {
+                block.put(key.name(), plain(value));
+            } else if (value instanceof List<?> all) {
+                all.stream().map(item -> (Chosen<?>) item).forEach(one -> block.put(one.name(), block(one.settings())));
+            } else {
+                block.putAll(block((Record) value));
+            }
+        }
+        return block;
+    }
+
+    private Object plain(Object value) {
+        if (value instanceof Chosen<?> chosen) {
+            var block = new LinkedHashMap<String, Object>();
+            block.put(Overlay.PLUGIN, chosen.name());
+            block.putAll(block(chosen.settings()));
+            return block;
+        } else if (value instanceof List<?> list) {
+            return list.stream().map(this::plain).toList();
+        } else if (value instanceof Path path && directory != null && path.startsWith(directory)) {
+            return path.equals(directory) ? "." : directory.relativize(path).toString();
+        }
+        return Key.isBlock(value.getClass()) ? block((Record) value) : Scalar.plain(value);
+    }
+
+    private static String lines(Map<?, ?> block, String indent) {
+        var text = new StringBuilder();
+        block.forEach((key, value) -> text.append(indent)
+                .append(key)
+                .append(value instanceof Map ? " " : " = ")
+                .append(render(value, indent))
+                .append('\n'));
+        return text.toString();
+    }
+
+    private static String render(Object value, String indent) {
+        String inner = indent + "  ";
+        if (value instanceof Map<?, ?> block) {
+            return block.isEmpty() ? "{}" : "{\n" + lines(block, inner) + indent + "}";
+        } else if (value instanceof List<?> list) {
+            return list.isEmpty()
+                    ? "[]"
+                    : list.stream()
+                            .map(item -> inner + render(item, inner) + "\n")
+                            .collect(Collectors.joining("", "[\n", indent + "]"));
+        } else if (value instanceof String text
+                && !text.matches("(?!null|true|false)[a-z][a-z0-9-]*|\\d{1,18}(?![eE])[a-zA-Z]{1,3}")) {
+            return ConfigUtil.quoteString(text);
+        }
+        return value.toString();
+    }
+}

@@ -1,0 +1,170 @@
+package org.mixloom.core.internal.settings;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigIncludeContext;
+import com.typesafe.config.ConfigIncluder;
+import com.typesafe.config.ConfigIncluderClasspath;
+import com.typesafe.config.ConfigIncluderFile;
+import com.typesafe.config.ConfigIncluderURL;
+import com.typesafe.config.ConfigList;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigOrigin;
+import com.typesafe.config.ConfigOriginFactory;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigResolveOptions;
+import com.typesafe.config.ConfigResolver;
+import com.typesafe.config.ConfigSyntax;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Reads HOCON that can reach other local files and nothing else: no URL, class path, environment or property. */
+public final class SettingsFile {
+    private static final int MAX_INCLUDE_DEPTH = 16;
+
+    private SettingsFile() {}
+
+    /** The file's resolved content. Every value knows its file and line. */
+    public static Config read(Path file) {
+        return read(file, 0).toConfig();
+    }
+
+    /** Reads text as if it were a file named {@code settings} in the working directory. */
+    public static Config parse(String text) {
+        return parse(text, Path.of("settings"), 0).toConfig();
+    }
+
+    /** "file:line", or whatever else the value came from. */
+    static String place(ConfigOrigin origin) {
+        String name = origin.withLineNumber(-1).description();
+        return origin.filename() != null && origin.lineNumber() > 0 ? name + ":" + origin.lineNumber() : name;
+    }
+
+    /** Parses and resolves, throwing the library's exceptions. Includes are relative to {@code file}. */
+    static Config resolve(String text, Path file, int depth) {
+        var options = ConfigParseOptions.defaults()
+                .setSyntax(ConfigSyntax.CONF)
+                .setOriginDescription(file.toString())
+                .setIncluder(new LocalFiles(file, depth));
+        Config parsed = ConfigFactory.parseString(text, options);
+        Config resolved = parsed.resolve(ConfigResolveOptions.noSystem());
+        return parsed.isResolved()
+                ? resolved
+                : parsed.resolve(ConfigResolveOptions.noSystem().appendResolver(new NoEnvironment(file)));
+    }
+
+    private static ConfigObject read(Path file, int depth) {
+        try {
+            return parse(Files.readString(file), file, depth);
+        } catch (NoSuchFileException e) {
+            throw new SettingsException(file + ": no such file");
+        } catch (AccessDeniedException e) {
+            throw new SettingsException(file + ": no permission to read it");
+        } catch (CharacterCodingException e) {
+            throw new SettingsException(file + ": is not UTF-8 text. Save it with the encoding UTF-8.");
+        } catch (IOException e) {
+            throw new SettingsException(file + ": cannot be read: " + e.getMessage());
+        }
+    }
+
+    private static ConfigObject parse(String text, Path file, int depth) {
+        try {
+            ConfigOrigin origin = ConfigOriginFactory.newFile(file.toString());
+            var root = (ConfigObject) locate(resolve(text, file, depth).root(), origin);
+            return Overlay.dropDisinherited(root).withOrigin(origin);
+        } catch (ConfigException e) {
+            String problem = String.valueOf(e.getMessage());
+            int line = e.origin() == null ? -1 : e.origin().lineNumber();
+            if (e.origin() != null) {
+                problem = problem.replace(e.origin().description() + ": ", "");
+            }
+            if (e instanceof ConfigException.UnresolvedSubstitution) {
+                problem += ". Only keys of the same file can be substituted, not the environment.";
+            }
+            throw new SettingsException(file + (line > 0 ? ":" + line : "") + ": " + problem);
+        }
+    }
+
+    /** Gives values their file, which the library leaves out for text that it did not read itself. */
+    static ConfigValue locate(ConfigValue value, ConfigOrigin source) {
+        ConfigValue located = value;
+        if (value instanceof ConfigObject block) {
+            located = Overlay.mapValues(block, inner -> locate(inner, source));
+        } else if (value instanceof ConfigList list) {
+            located = ConfigValueFactory.fromIterable(
+                    list.stream().map(item -> locate(item, source)).toList());
+        }
+        ConfigOrigin own = value.origin();
+        return located.withOrigin(own.filename() != null ? own : source.withLineNumber(own.lineNumber()));
+    }
+
+    /** An optional substitution of a variable would otherwise vanish in silence. No key has a capital letter. */
+    private record NoEnvironment(Path file) implements ConfigResolver {
+        @Override
+        public @Nullable ConfigValue lookup(String path) {
+            if (!path.equals(path.toLowerCase(Locale.ROOT))) {
+                throw new SettingsException(
+                        file + ": ${?" + path + "} is refused, since settings never read the environment. Use --set.");
+            }
+            return null;
+        }
+
+        @Override
+        public ConfigResolver withFallback(ConfigResolver fallback) {
+            return this;
+        }
+    }
+
+    private record LocalFiles(Path file, int depth)
+            implements ConfigIncluder, ConfigIncluderFile, ConfigIncluderURL, ConfigIncluderClasspath {
+        @Override
+        public ConfigIncluder withFallback(ConfigIncluder fallback) {
+            return this;
+        }
+
+        @Override
+        public ConfigObject include(ConfigIncludeContext context, String name) {
+            if (name.matches("(?s)\\p{Alpha}[\\w+.-]+:.*|.*\\p{Cc}.*")) {
+                throw refuse("\"" + name + "\"");
+            }
+            if (depth >= MAX_INCLUDE_DEPTH) {
+                throw new SettingsException(file + ": includes itself, or includes nest too deeply");
+            }
+            Path included = file.resolveSibling(name);
+            if (!Files.exists(included)) {
+                throw new SettingsException(file + ": includes " + included + ", but there is no such file");
+            }
+            return Overlay.markInherited(read(included, depth + 1));
+        }
+
+        @Override
+        public ConfigObject includeFile(ConfigIncludeContext context, File name) {
+            return include(context, name.getPath());
+        }
+
+        @Override
+        public ConfigObject includeURL(ConfigIncludeContext context, URL url) {
+            throw refuse("url(\"" + url + "\")");
+        }
+
+        @Override
+        public ConfigObject includeResources(ConfigIncludeContext context, String name) {
+            throw refuse("classpath(\"" + name + "\")");
+        }
+
+        private SettingsException refuse(String what) {
+            return new SettingsException(file + ": include " + what + " is refused. Only local files can be included.");
+        }
+    }
+}
