@@ -1,0 +1,14 @@
+package org.mixloom.recoding.internal;
+
+import org.mixloom.recoding.internal.channel.CellFormat;
+import org.mixloom.recoding.internal.crypto.Suite;
+
+/** The values of {@code cipher} in the channels whose cells arrive in order. */
+public enum OrderedCipher {
+    GCM,
+    OFB_HMAC;
+
+    CellFormat format(int aesBits) {
+        return CellFormat.ordered(new Suite(this == GCM ? Suite.Mode.GCM : Suite.Mode.OFB_HMAC, aesBits));
+    }
+}

@@ -1,0 +1,49 @@
+package org.mixloom.recoding.internal;
+
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Setting;
+import org.mixloom.api.Traits;
+import org.mixloom.api.recoding.ChannelRecoding;
+import org.mixloom.api.recoding.RecodingPlugin;
+import org.mixloom.recoding.internal.channel.CellFormat;
+import org.mixloom.recoding.internal.channel.ChannelScheme;
+import org.mixloom.recoding.internal.crypto.RsaKem;
+
+/** The channel of the gMix paper: RSA-OAEP once, then AES for each cell. */
+public final class RsaAesChannel implements RecodingPlugin<RsaAesChannel.Settings> {
+    /** The keys beside {@code plugin = rsa-aes-channel}. */
+    public record Settings(
+            @Setting(doc = Common.RSA_DOC, value = "2048") int keySize,
+            @Setting(doc = Common.AES_DOC, value = "128") int aesKeySize,
+
+            @Setting(
+                    doc = Common.PAYLOAD_DOC,
+                    value = Common.PAYLOAD,
+                    min = Common.PAYLOAD_MIN,
+                    max = Common.PAYLOAD_MAX)
+            int payloadSize,
+
+            @Setting(doc = "How cells are protected: gcm, or the paper's ofb-hmac.", value = "gcm")
+            OrderedCipher cipher) {
+        public Settings {
+            Common.checkRsa(keySize);
+            Common.checkAes(aesKeySize);
+        }
+    }
+
+    @Override
+    public PluginInfo<Settings> info() {
+        return new PluginInfo<>("rsa-aes-channel", "1", "An ordered channel, set up with RSA-OAEP.", Settings.class);
+    }
+
+    @Override
+    public Traits traits(Settings settings) {
+        return Common.ORDERED_CHANNEL;
+    }
+
+    @Override
+    public ChannelRecoding<?> create(Settings settings, int hops) {
+        CellFormat format = settings.cipher().format(settings.aesKeySize());
+        return new ChannelScheme(info().name(), new RsaKem(settings.keySize()), format, settings.payloadSize(), hops);
+    }
+}

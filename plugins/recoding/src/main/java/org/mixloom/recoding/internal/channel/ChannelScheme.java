@@ -1,0 +1,101 @@
+package org.mixloom.recoding.internal.channel;
+
+import java.security.SecureRandom;
+import java.util.List;
+import org.mixloom.api.Direction;
+import org.mixloom.api.Hop;
+import org.mixloom.api.InvalidSettingException;
+import org.mixloom.api.recoding.ChannelCoder;
+import org.mixloom.api.recoding.ChannelRecoding;
+import org.mixloom.api.recoding.Recoder;
+import org.mixloom.api.recoding.RecoderContext;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.recoding.internal.crypto.Envelope;
+import org.mixloom.recoding.internal.crypto.HopSecret;
+import org.mixloom.recoding.internal.crypto.Kem;
+import org.mixloom.recoding.internal.crypto.Suite;
+
+/** A channel along a cascade: nested envelopes give each mix a secret, and each cell has a layer for each mix. */
+public final class ChannelScheme implements ChannelRecoding<Kem.PrivateKey> {
+    private final Envelope envelope;
+    private final CellFormat format;
+    private final int payloadSize;
+    private final int hops;
+    private final int setUpCells;
+
+    /** Creates the scheme. Its name and all these choices are bound into every key. */
+    public ChannelScheme(String name, Kem kem, CellFormat format, int payloadSize, int hops) {
+        Suite suite = format.suite();
+        String scheme = name + " " + suite.mode().name() + " " + suite.aesBits() + " " + payloadSize;
+        this.envelope = new Envelope(scheme, kem, new Suite(Suite.Mode.GCM, 256));
+        this.format = format;
+        this.payloadSize = payloadSize;
+        this.hops = hops;
+        // Envelopes shrink faster than cells, so the first link needs the most.
+        this.setUpCells = SetUpCells.needed(envelopeSize(0), size(Direction.REQUEST, 0));
+        if (setUpCells > SetUpCells.MAX_CELLS) {
+            throw new InvalidSettingException("payload-size", "is too small for a set-up of " + hops + " hops");
+        }
+    }
+
+    @Override
+    public int payloadSize() {
+        return payloadSize;
+    }
+
+    @Override
+    public int size(Direction direction, int position) {
+        return payloadSize + (hops - position) * format.overhead();
+    }
+
+    @Override
+    public int setUpCells() {
+        return setUpCells;
+    }
+
+    @Override
+    public Keys<Kem.PrivateKey> generateKeys(SecureRandom random) {
+        return envelope.kem().generateKeys(random);
+    }
+
+    @Override
+    public void erase(Kem.PrivateKey privateKey) {
+        privateKey.erase();
+    }
+
+    @Override
+    public Recoder recoder(RecoderContext<Kem.PrivateKey> context) {
+        return new ChannelRecoder(this, context);
+    }
+
+    @Override
+    public ChannelCoder open(List<Hop> route, SecureRandom random) throws RefusedException {
+        if (route.size() != hops) {
+            throw new IllegalArgumentException("the cascade has " + route.size() + " mixes instead of " + hops);
+        }
+        var secrets = new HopSecret[hops];
+        byte[] nested = new byte[0];
+        for (int position = hops - 1; position >= 0; position--) {
+            Envelope.Layer layer = envelope.seal(route, position, nested, random);
+            secrets[position] = layer.secret();
+            nested = layer.bytes();
+        }
+        return new ClientChannel(this, List.of(secrets), split(nested, 0, random));
+    }
+
+    Envelope envelope() {
+        return envelope;
+    }
+
+    int envelopeSize(int position) {
+        return (hops - position) * envelope.overhead();
+    }
+
+    List<byte[]> split(byte[] nested, int position, SecureRandom random) {
+        return SetUpCells.split(nested, setUpCells, size(Direction.REQUEST, position), random);
+    }
+
+    Lane lane(HopSecret secret, Direction direction) {
+        return new Lane(format, secret, direction);
+    }
+}

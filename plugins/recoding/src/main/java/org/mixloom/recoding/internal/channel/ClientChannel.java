@@ -1,0 +1,62 @@
+package org.mixloom.recoding.internal.channel;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Direction;
+import org.mixloom.api.recoding.ChannelCoder;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.recoding.internal.crypto.HopSecret;
+
+/** The client's end of a channel: a lane in each direction for each mix. */
+final class ClientChannel implements ChannelCoder {
+    private final ChannelScheme scheme;
+    private final Lane[] requests;
+    private final Lane[] replies;
+    private @Nullable List<byte[]> setUp;
+
+    ClientChannel(ChannelScheme scheme, List<HopSecret> secrets, List<byte[]> setUp) {
+        this.scheme = scheme;
+        this.requests = lanes(scheme, secrets, Direction.REQUEST);
+        this.replies = lanes(scheme, secrets, Direction.REPLY);
+        this.setUp = setUp;
+    }
+
+    private static Lane[] lanes(ChannelScheme scheme, List<HopSecret> secrets, Direction direction) {
+        return secrets.stream().map(secret -> scheme.lane(secret, direction)).toArray(Lane[]::new);
+    }
+
+    @Override
+    public List<byte[]> setUp() {
+        List<byte[]> cells = setUp;
+        if (cells == null) {
+            throw new IllegalStateException("a set-up is sent once; open a new channel instead");
+        }
+        setUp = null;
+        return cells;
+    }
+
+    @Override
+    public byte[] wrap(byte[] payload) {
+        if (payload.length != scheme.payloadSize()) {
+            throw new IllegalArgumentException(
+                    "a payload has " + scheme.payloadSize() + " bytes, not " + payload.length);
+        }
+        byte[] cell = payload;
+        for (int position = requests.length - 1; position >= 0; position--) {
+            cell = requests[position].seal(cell);
+        }
+        return cell;
+    }
+
+    @Override
+    public byte[] unwrap(byte[] cell) throws RefusedException {
+        if (cell.length != scheme.size(Direction.REPLY, 0)) {
+            throw new RefusedException("bad-size");
+        }
+        byte[] payload = cell;
+        for (Lane lane : replies) {
+            payload = lane.open(payload);
+        }
+        return payload;
+    }
+}

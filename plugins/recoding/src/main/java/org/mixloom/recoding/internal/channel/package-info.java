@@ -1,0 +1,5 @@
+/** The channel that the three channel schemes share. */
+@NullMarked
+package org.mixloom.recoding.internal.channel;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package org.mixloom.recoding.internal.crypto;
+
+import java.security.GeneralSecurityException;
+import java.security.Provider;
+import java.security.Security;
+import java.util.Optional;
+import javax.crypto.Cipher;
+import javax.crypto.Mac;
+import org.conscrypt.Conscrypt;
+
+/** Chooses who implements each primitive. It registers nothing with the JVM. */
+public final class Providers {
+    static final Provider JDK_CIPHERS = Security.getProvider("SunJCE");
+
+    /** Unpacks the native library at the first private-key operation, so that it does not delay a node's start. */
+    private static final class Native {
+        static final Optional<Provider> CONSCRYPT =
+                Conscrypt.isAvailable() ? Optional.of(Conscrypt.newProvider()) : Optional.empty();
+    }
+
+    private Providers() {}
+
+    /** Conscrypt, where its native library loads. It ignores a given generator, so it gets only work that needs none. */
+    static Optional<Provider> conscrypt() {
+        return Native.CONSCRYPT;
+    }
+
+    /** One of the JDK's ciphers, which the JIT compiler turns into the processor's AES instructions. */
+    public static Cipher cipher(String transformation) {
+        try {
+            return Cipher.getInstance(transformation, JDK_CIPHERS);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("the JDK lacks " + transformation, e);
+        }
+    }
+
+    /** The JDK's HMAC-SHA-256. */
+    public static Mac hmac() {
+        try {
+            return Mac.getInstance("HmacSHA256", JDK_CIPHERS);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("the JDK lacks HMAC-SHA-256", e);
+        }
+    }
+
+    /** The fastest X25519 on this machine, for one thread. */
+    public static X25519 x25519() {
+        return conscrypt().map(X25519::conscrypt).orElseGet(X25519::bouncyCastle);
+    }
+}
