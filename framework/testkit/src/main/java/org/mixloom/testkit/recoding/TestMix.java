@@ -82,6 +82,12 @@ public final class TestMix<K> {
         }));
     }
 
+    /** Keeps the current key alone, with an empty replay table. No node can; it lets a benchmark repeat one message. */
+    public void forgetReplays() {
+        rotate(new Recoding.Keys<>(keys.get(0).publicKey(), keys.get(0).privateKey()));
+        expire();
+    }
+
     /** Forgets all keys but the current one. */
     public void expire() {
         keys.subList(1, keys.size()).clear();

@@ -14,6 +14,7 @@ import org.mixloom.recoding.internal.crypto.Envelope;
 import org.mixloom.recoding.internal.crypto.HopSecret;
 import org.mixloom.recoding.internal.crypto.Kem;
 import org.mixloom.recoding.internal.crypto.Suite;
+import org.mixloom.recoding.internal.wire.Sizes;
 
 /** A channel along a cascade: nested envelopes give each mix a secret, and each cell has a layer for each mix. */
 public final class ChannelScheme implements ChannelRecoding<Kem.PrivateKey> {
@@ -25,8 +26,7 @@ public final class ChannelScheme implements ChannelRecoding<Kem.PrivateKey> {
 
     /** Creates the scheme. Its name and all these choices are bound into every key. */
     public ChannelScheme(String name, Kem kem, CellFormat format, int payloadSize, int hops) {
-        Suite suite = format.suite();
-        String scheme = name + " " + suite.mode().name() + " " + suite.aesBits() + " " + payloadSize;
+        String scheme = format.suite().describe(name, payloadSize);
         this.envelope = new Envelope(scheme, kem, new Suite(Suite.Mode.GCM, 256));
         this.format = format;
         this.payloadSize = payloadSize;
@@ -70,9 +70,7 @@ public final class ChannelScheme implements ChannelRecoding<Kem.PrivateKey> {
 
     @Override
     public ChannelCoder open(List<Hop> route, SecureRandom random) throws RefusedException {
-        if (route.size() != hops) {
-            throw new IllegalArgumentException("the cascade has " + route.size() + " mixes instead of " + hops);
-        }
+        Sizes.cascade(hops, route);
         var secrets = new HopSecret[hops];
         byte[] nested = new byte[0];
         for (int position = hops - 1; position >= 0; position--) {

@@ -6,6 +6,7 @@ import org.mixloom.api.Direction;
 import org.mixloom.api.recoding.ChannelCoder;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.recoding.internal.crypto.HopSecret;
+import org.mixloom.recoding.internal.wire.Sizes;
 
 /** The client's end of a channel: a lane in each direction for each mix. */
 final class ClientChannel implements ChannelCoder {
@@ -37,11 +38,7 @@ final class ClientChannel implements ChannelCoder {
 
     @Override
     public byte[] wrap(byte[] payload) {
-        if (payload.length != scheme.payloadSize()) {
-            throw new IllegalArgumentException(
-                    "a payload has " + scheme.payloadSize() + " bytes, not " + payload.length);
-        }
-        byte[] cell = payload;
+        byte[] cell = Sizes.payload(scheme, payload);
         for (int position = requests.length - 1; position >= 0; position--) {
             cell = requests[position].seal(cell);
         }
@@ -50,10 +47,7 @@ final class ClientChannel implements ChannelCoder {
 
     @Override
     public byte[] unwrap(byte[] cell) throws RefusedException {
-        if (cell.length != scheme.size(Direction.REPLY, 0)) {
-            throw new RefusedException("bad-size");
-        }
-        byte[] payload = cell;
+        byte[] payload = Sizes.reply(scheme, cell);
         for (Lane lane : replies) {
             payload = lane.open(payload);
         }

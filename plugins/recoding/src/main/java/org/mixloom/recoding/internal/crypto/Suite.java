@@ -14,6 +14,11 @@ public record Suite(Mode mode, int aesBits) {
 
     private static final int MAC_KEY_BYTES = 32;
 
+    /** The text that binds a scheme and its settings into its keys. */
+    public String describe(String scheme, int payloadSize) {
+        return scheme + " " + mode.name() + " " + aesBits + " " + payloadSize;
+    }
+
     /** The cipher whose keys the secret gives for this purpose and generation. */
     public CellCipher cipher(HopSecret secret, String purpose, long generation) {
         int aesBytes = aesBits / Byte.SIZE;
