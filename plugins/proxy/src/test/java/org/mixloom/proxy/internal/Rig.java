@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,7 +25,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 import org.mixloom.api.HostPort;
+import org.mixloom.api.MixInfo;
 import org.mixloom.api.proxy.Proxy;
 import org.mixloom.api.proxy.ProxyPlugin;
 import org.mixloom.proxy.internal.distant.Dialer;
@@ -35,6 +38,7 @@ import org.mixloom.proxy.internal.local.Channels;
 import org.mixloom.proxy.internal.local.SocksPlugin;
 import org.mixloom.proxy.internal.net.Loops;
 import org.mixloom.proxy.internal.wire.Addresses;
+import org.mixloom.proxy.internal.wire.Request;
 import org.mixloom.testkit.proxy.MemoryMix;
 import org.mixloom.testkit.proxy.RecordingContext;
 
@@ -103,6 +107,18 @@ final class Rig implements AutoCloseable {
         }));
     }
 
+    /** An exit that answers every stream with these bytes and then does nothing. */
+    void fakeExit(byte[] answer) {
+        mix.advertise(new MixInfo.Service(Request.EXIT_SERVICE, Request.EXIT_PORT, List.of("accept *:*")));
+        mix.listenBlocking(Request.EXIT_PORT, stream -> {
+            try {
+                stream.output().write(answer);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
     int socks() throws IOException {
         return socks(List.of(), Channels.SHARED, false, LONG);
     }
@@ -142,6 +158,40 @@ final class Rig implements AutoCloseable {
         var holder = own(new Socket());
         holder.bind(new InetSocketAddress(LOOPBACK, 0));
         return holder.getLocalPort();
+    }
+
+    /** Answers each datagram, unless the function returns null. */
+    int udpServer(int port, UnaryOperator<byte[]> answer) throws IOException {
+        var socket = own(new java.net.DatagramSocket(port, LOOPBACK));
+        threads.submit(() -> {
+            while (true) {
+                var packet = new java.net.DatagramPacket(new byte[65535], 65535);
+                socket.receive(packet);
+                byte[] reply = answer.apply(Arrays.copyOf(packet.getData(), packet.getLength()));
+                if (reply != null) {
+                    packet.setData(reply);
+                    socket.send(packet);
+                }
+            }
+        });
+        return socket.getLocalPort();
+    }
+
+    java.net.DatagramSocket udp() throws IOException {
+        var socket = own(new java.net.DatagramSocket(0, LOOPBACK));
+        socket.setSoTimeout((int) LONG.toMillis());
+        return socket;
+    }
+
+    static void send(java.net.DatagramSocket socket, int port, byte[]... parts) throws IOException {
+        byte[] data = join(parts);
+        socket.send(new java.net.DatagramPacket(data, data.length, LOOPBACK, port));
+    }
+
+    static byte[] receive(java.net.DatagramSocket socket) throws IOException {
+        var packet = new java.net.DatagramPacket(new byte[65535], 65535);
+        socket.receive(packet);
+        return Arrays.copyOf(packet.getData(), packet.getLength());
     }
 
     Socket open(int port, byte[]... first) throws IOException {

@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.mixloom.proxy.internal.wire.DnsLookup;
 import org.mixloom.proxy.internal.wire.Refusal;
 import org.mixloom.proxy.internal.wire.Status;
 
@@ -37,7 +39,12 @@ final class DnsResolver implements Resolver {
         this.server = server;
     }
 
-    DnsServerAddressStreamProvider servers() {
+    /** The response to a query of any type, as the server gave it. */
+    Future<byte[]> exchange(EventLoop loop, DnsLookup lookup) {
+        return bounded(loop, () -> DnsExchange.start(loop, servers().nameServerAddressStream("."), lookup));
+    }
+
+    private DnsServerAddressStreamProvider servers() {
         return server.<DnsServerAddressStreamProvider>map(SingletonDnsServerAddressStreamProvider::new)
                 .orElseGet(DnsServerAddressStreamProviders::platformDefault);
     }
@@ -45,10 +52,14 @@ final class DnsResolver implements Resolver {
     @Override
     public Future<List<InetAddress>> resolve(EventLoop loop, String name) {
         DnsNameResolver resolver = resolvers.computeIfAbsent(loop, this::create);
+        return bounded(loop, () -> resolver.resolveAll(name));
+    }
+
+    private <T> Future<T> bounded(EventLoop loop, Supplier<Future<T>> lookup) {
         if (!lookups.tryAcquire()) {
             return loop.newFailedFuture(new Refusal(Status.FAILED));
         }
-        return resolver.resolveAll(name).addListener(done -> lookups.release());
+        return lookup.get().addListener(done -> lookups.release());
     }
 
     private DnsNameResolver create(EventLoop loop) {

@@ -81,22 +81,36 @@ public final class ExitPlugin implements ProxyPlugin.Distant<ExitPlugin.Settings
 
     @Override
     public Proxy start(Settings settings, ServicePorts ports, ProxyContext context) throws IOException {
-        return start(settings, ports, context, dns(settings), Loops::dial);
+        DnsResolver dns = dns(settings);
+        return run(settings, ports, context, dns, dns, Loops::dial);
     }
 
     /** Starts an exit that finds and reaches hosts in the given ways. */
     public Proxy start(Settings settings, ServicePorts ports, ProxyContext context, Resolver resolver, Dialer dialer)
             throws IOException {
+        return run(settings, ports, context, dns(settings), resolver, dialer);
+    }
+
+    private static Proxy run(
+            Settings settings,
+            ServicePorts ports,
+            ProxyContext context,
+            DnsResolver dns,
+            Resolver resolver,
+            Dialer dialer)
+            throws IOException {
         var loops = new Loops("exit");
         var policy = ExitPolicy.withDefaults(settings.policy(), settings.allowPrivate());
         var gate = new Gate(policy, settings.allowPrivate(), resolver, context, loops.next());
         var quotas = new Quotas("exit", settings.limits(), context);
-        var shared = new ExitStream.Shared(policy, gate, dialer, settings.connectTimeout(), context);
+        var shared = new ExitStream.Shared(policy, gate, dns, dialer, settings.connectTimeout(), context);
         var streams =
                 ports.listen(Request.EXIT_PORT, quotas.guard(loops, link -> new ExitStream(shared, link).start()));
+        var datagrams = ports.listenDatagrams(Request.EXIT_PORT, ExitUdp.acceptor(gate, loops, quotas, context));
         ports.advertise(new MixInfo.Service(Request.EXIT_SERVICE, Request.EXIT_PORT, policy.terms()));
         return () -> {
             streams.close();
+            datagrams.close();
             quotas.resetAll();
             loops.close();
         };

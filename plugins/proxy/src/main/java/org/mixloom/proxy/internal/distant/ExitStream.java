@@ -10,6 +10,7 @@ import org.mixloom.api.proxy.ProxyContext;
 import org.mixloom.proxy.internal.net.LoopStream;
 import org.mixloom.proxy.internal.net.Loops;
 import org.mixloom.proxy.internal.net.Relay;
+import org.mixloom.proxy.internal.wire.DnsLookup;
 import org.mixloom.proxy.internal.wire.ExitPolicy;
 import org.mixloom.proxy.internal.wire.Refusal;
 import org.mixloom.proxy.internal.wire.Request;
@@ -23,7 +24,8 @@ final class ExitStream {
     private static final Logger LOG = LoggerFactory.getLogger(ExitStream.class);
 
     /** What all streams of an exit share. */
-    record Shared(ExitPolicy policy, Gate gate, Dialer dialer, Duration timeout, ProxyContext context) {}
+    record Shared(
+            ExitPolicy policy, Gate gate, DnsResolver dns, Dialer dialer, Duration timeout, ProxyContext context) {}
 
     private final Shared exit;
     private final LoopStream link;
@@ -65,7 +67,23 @@ final class ExitStream {
             then(
                     exit.gate.visible(link.loop(), resolve.target()),
                     found -> answer(Status.OK, found.get(0).getAddress()));
+        } else if (request instanceof Request.Dns dns) {
+            query(dns.lookup());
         }
+    }
+
+    private void query(DnsLookup lookup) {
+        if (!lookup.isOrdinary() || !lookup.reversed().map(exit.gate::mayReveal).orElse(true)) {
+            refuse(Status.NOT_ALLOWED);
+            return;
+        }
+        then(exit.dns.exchange(link.loop(), lookup), response -> {
+            if (DnsLookup.addressesIn(response).stream().allMatch(exit.gate::mayReveal)) {
+                answer(Status.OK, lookup.reply(response, false));
+            } else {
+                refuse(Status.NOT_ALLOWED);
+            }
+        });
     }
 
     private void connect(Target target) {
@@ -95,7 +113,11 @@ final class ExitStream {
                     late.close();
                 }
             } else if (done.isSuccess()) {
-                use.accept(next.getNow());
+                try {
+                    use.accept(next.getNow());
+                } catch (Refusal e) {
+                    refuse(Refusal.statusOf(e));
+                }
             } else {
                 refuse(Refusal.statusOf(done.cause()));
             }

@@ -9,6 +9,12 @@ import org.mixloom.proxy.internal.wire.Target;
 
 /** Who may use a SOCKS or HTTP proxy, for which targets, and with whom they share a channel. */
 record Access(List<String> credentials, Channels channels, boolean refuseIpTargets) {
+    static final String HOST = "The address to listen on. Any but loopback needs credentials.";
+    static final String CREDENTIALS = "Who may connect, each as \"user:password\". If empty, anybody.";
+    static final String CHANNELS = "One channel for all connections with the same credentials, or one for each.";
+    static final String REFUSE_IP_TARGETS = "Refuses IP addresses as targets, since they betray a local DNS look-up.";
+    static final String HANDSHAKE_TIMEOUT = "How long an application may take to make its request.";
+
     /** Refuses settings that would open the proxy to other machines without a password. */
     static void check(String host, List<String> credentials) {
         if (credentials.stream().anyMatch(pair -> !pair.matches("[^:]+:.+"))) {

@@ -10,10 +10,14 @@ import io.netty.util.concurrent.Promise;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.mixloom.api.MixInfo;
 import org.mixloom.api.proxy.ProxyContext;
+import org.mixloom.api.socket.DatagramHandler;
+import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.DatagramSocket;
 import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.socket.Sockets;
@@ -46,7 +50,7 @@ final class Exits {
     }
 
     /** Any exit. */
-    static Destination any(String isolation) {
+    private static Destination any(String isolation) {
         return new Destination(mix -> mix.service(Request.EXIT_SERVICE).isPresent(), Request.EXIT_PORT, isolation);
     }
 
@@ -92,6 +96,12 @@ final class Exits {
             link.watch(() -> collect(link, body, answer));
         });
         return answer;
+    }
+
+    /** Opens a UDP association at any exit. */
+    DatagramSocket openDatagrams(String isolation, DatagramHandler handler) {
+        return sockets.openDatagrams(
+                any(isolation), Set.of(DatagramOption.DUPLEX, DatagramOption.CONNECTION_BASED), handler);
     }
 
     private static void collect(LoopStream link, ByteBuf body, Promise<byte[]> answer) {

@@ -40,6 +40,14 @@ record Listener(Loops loops, List<HostPort> addresses) implements Proxy {
         }
     }
 
+    /** For protocols that have no way to ask for credentials. */
+    static void requireLoopback(String host) {
+        if (!isLoopback(host)) {
+            throw new InvalidSettingException(
+                    "host", "must be a loopback address, since this proxy cannot ask for credentials");
+        }
+    }
+
     @Override
     public void close() {
         loops.close();

@@ -1,6 +1,7 @@
 package org.mixloom.proxy.internal.local;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.socksx.SocksMessage;
@@ -17,6 +18,7 @@ import io.netty.handler.codec.socksx.v5.Socks5InitialRequestDecoder;
 import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequest;
 import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequestDecoder;
 import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +33,7 @@ import org.mixloom.proxy.internal.wire.Target;
 final class SocksHandshake extends Handshake {
     private static final String DECODER = "decoder";
     private static final int CONNECT = 1;
+    private static final int UDP_ASSOCIATE = 3;
     private static final int RESOLVE = 0xf0;
     private static final Target NOWHERE = Target.of(Addresses.of(new byte[4]), 0);
 
@@ -132,6 +135,7 @@ final class SocksHandshake extends Handshake {
         try {
             switch (command) {
                 case CONNECT -> connect(Target.of(host, port), isolation);
+                case UDP_ASSOCIATE -> associate(port, isolation);
                 case RESOLVE -> resolve(Target.of(host, port), isolation);
                 default -> throw new Refusal(Status.UNKNOWN_COMMAND);
             }
@@ -155,6 +159,22 @@ final class SocksHandshake extends Handshake {
         });
         // Removing the decoder hands the relay whatever followed the request.
         channel.pipeline().remove(DECODER);
+    }
+
+    private void associate(int applicationPort, String isolation) {
+        if (version4) {
+            throw new Refusal(Status.UNKNOWN_COMMAND);
+        }
+        channel.pipeline().remove(this);
+        ChannelFuture bound = new UdpAssociation(channel, applicationPort, exits, access, isolation).start();
+        bound.addListener(done -> {
+            if (done.isSuccess()) {
+                var address = (InetSocketAddress) bound.channel().localAddress();
+                channel.writeAndFlush(reply(Status.OK, Target.of(address.getAddress(), address.getPort())));
+            } else {
+                refuse(Status.FAILED);
+            }
+        });
     }
 
     private void resolve(Target target, String isolation) {

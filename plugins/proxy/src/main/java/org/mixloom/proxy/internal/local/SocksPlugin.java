@@ -21,24 +21,20 @@ public final class SocksPlugin implements ProxyPlugin.Local<SocksPlugin.Settings
             @Setting(doc = "Whether the client runs a SOCKS proxy.", value = "true")
             boolean enabled,
 
-            @Setting(doc = "The address to listen on. Any but loopback needs credentials.", value = "127.0.0.1")
-            String host,
+            @Setting(doc = Access.HOST, value = "127.0.0.1") String host,
 
             @Setting(doc = "The port to listen on; 0 picks a free one.", value = "1080", min = "0", max = "65535")
             int port,
 
-            @Setting(doc = "Who may connect, each as \"user:password\". If empty, anybody.")
-            List<String> credentials,
+            @Setting(doc = Access.CREDENTIALS) List<String> credentials,
 
-            @Setting(
-                    doc = "One channel for all connections with the same credentials, or one for each.",
-                    value = "shared")
+            @Setting(doc = Access.CHANNELS, value = "shared")
             Channels channels,
 
-            @Setting(doc = "Refuses IP addresses as targets, since they betray a local DNS look-up.", value = "false")
+            @Setting(doc = Access.REFUSE_IP_TARGETS, value = "false")
             boolean refuseIpTargets,
 
-            @Setting(doc = "How long an application may take to make its request.", value = "30s", min = "10ms")
+            @Setting(doc = Access.HANDSHAKE_TIMEOUT, value = "30s", min = "10ms")
             Duration handshakeTimeout) {
         public Settings {
             credentials = List.copyOf(credentials);

@@ -4,16 +4,13 @@ import io.netty.bootstrap.AbstractBootstrap;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -108,16 +105,6 @@ public final class Loops implements AutoCloseable {
             }
         });
         return result;
-    }
-
-    /** An unbound UDP socket that takes datagrams of any size. */
-    public static Bootstrap udp(EventLoop loop, ChannelHandler handler) {
-        return new Bootstrap()
-                .group(loop)
-                .channel(NioDatagramChannel.class)
-                .disableResolver()
-                .option(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(65535))
-                .handler(handler);
     }
 
     /** Runs a task after a delay, unless the result is cancelled. */

@@ -73,6 +73,15 @@ public record Target(String host, @Nullable InetAddress address, int port) {
         return type == NAME ? of(new String(host, StandardCharsets.US_ASCII), port) : of(Addresses.of(host), port);
     }
 
+    /** Reads the start of a datagram, or returns null if it is cut short or malformed. */
+    public static @Nullable Target readWhole(ByteBuf datagram) {
+        try {
+            return read(datagram);
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+
     /** Appends the form that {@link #read} reads. */
     public ByteBuf write(ByteBuf out) {
         if (address == null) {

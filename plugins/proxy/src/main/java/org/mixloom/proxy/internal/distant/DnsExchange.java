@@ -1,0 +1,96 @@
+package org.mixloom.proxy.internal.distant;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.resolver.dns.DnsServerAddressStream;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.time.Duration;
+import org.mixloom.proxy.internal.net.Datagrams;
+import org.mixloom.proxy.internal.net.Frames;
+import org.mixloom.proxy.internal.net.Loops;
+import org.mixloom.proxy.internal.wire.DnsLookup;
+import org.mixloom.proxy.internal.wire.Refusal;
+import org.mixloom.proxy.internal.wire.Status;
+
+/** Puts one query to the exit's DNS servers, from a fresh port: by UDP, and by TCP if the answer is too long for that. */
+final class DnsExchange {
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final Duration RETRY = Duration.ofSeconds(2);
+
+    private final EventLoop loop;
+    private final DnsServerAddressStream servers;
+    private final Promise<byte[]> answer;
+    private final int id = RANDOM.nextInt(1 << 16);
+    private final byte[] query;
+    private boolean overTcp;
+
+    private DnsExchange(EventLoop loop, DnsServerAddressStream servers, DnsLookup lookup) {
+        this.loop = loop;
+        this.servers = servers;
+        this.answer = loop.newPromise();
+        this.query = lookup.encode(id);
+    }
+
+    /** Tries the servers in turn until the result is complete or cancelled. Call it on the loop. */
+    static Future<byte[]> start(EventLoop loop, DnsServerAddressStream servers, DnsLookup lookup) {
+        var exchange = new DnsExchange(loop, servers, lookup);
+        exchange.askByUdp();
+        return exchange.answer;
+    }
+
+    private void askByUdp() {
+        if (answer.isDone() || overTcp) {
+            return;
+        }
+        InetSocketAddress server = servers.next();
+        ChannelFuture opened = Datagrams.socket(
+                        loop, (socket, packet) -> heard(ByteBufUtil.getBytes(packet.content()), server))
+                .connect(server);
+        opened.addListener(done -> {
+            if (done.isSuccess()) {
+                opened.channel().writeAndFlush(Unpooled.wrappedBuffer(query));
+                answer.addListener(ended -> opened.channel().close());
+            }
+        });
+        Future<?> retry = Loops.after(RETRY, loop, this::askByUdp);
+        answer.addListener(done -> retry.cancel(false));
+    }
+
+    private void heard(byte[] response, InetSocketAddress server) {
+        if (!DnsLookup.answers(response, id) || overTcp) {
+            return;
+        }
+        if (!DnsLookup.isTruncated(response)) {
+            answer.trySuccess(response);
+            return;
+        }
+        overTcp = true;
+        Future<SocketChannel> dialled = Loops.dial(loop, server);
+        answer.addListener(done -> dialled.cancel(false));
+        dialled.addListener(done -> {
+            if (done.isSuccess()) {
+                askByTcp(dialled.getNow());
+            } else {
+                answer.tryFailure(new Refusal(Status.FAILED));
+            }
+        });
+    }
+
+    private void askByTcp(SocketChannel channel) {
+        answer.addListener(done -> channel.close());
+        channel.closeFuture().addListener(done -> answer.tryFailure(new Refusal(Status.FAILED)));
+        channel.config().setAllowHalfClosure(false).setAutoRead(true);
+        Frames.install(channel, response -> {
+            if (DnsLookup.answers(response, id)) {
+                answer.trySuccess(response);
+            }
+        });
+        channel.writeAndFlush(Unpooled.wrappedBuffer(query));
+    }
+}

@@ -1,0 +1,144 @@
+package org.mixloom.proxy.internal.local;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.proxy.internal.wire.Refusal;
+import org.mixloom.proxy.internal.wire.Status;
+import org.mixloom.proxy.internal.wire.Target;
+
+/** Reads the head of a connection's one request, and hands it on as a tunnel or as a plain exchange. */
+final class HttpHandshake extends Handshake {
+    // Not java.net.URI, which refuses characters that browsers leave in a query.
+    private static final Pattern URL = Pattern.compile("(?i)http://(?:[^/?#]*@)?([^/?#]+)([^#]*).*");
+    private static final Pattern AUTHORITY = Pattern.compile("(\\[[^]]+]|[^:]+)(?::(\\d{1,5})?)?");
+    private static final Pattern BASIC = Pattern.compile("(?i)basic +(\\S+)");
+
+    private final Access access;
+    private @Nullable Runnable tunnel;
+
+    HttpHandshake(SocketChannel channel, Exits exits, Access access, Duration timeout) {
+        super(channel, exits, timeout);
+        this.access = access;
+    }
+
+    @Override
+    void received(Object message) {
+        if (message instanceof HttpObject part && part.decoderResult().isFailure()) {
+            exits.count("malformed");
+            refuse(HttpResponseStatus.BAD_REQUEST, "the request is malformed, or its head is too long");
+        } else if (message instanceof HttpRequest request) {
+            serve(request);
+        } else if (message instanceof LastHttpContent && tunnel != null) {
+            tunnel.run();
+        }
+    }
+
+    private void serve(HttpRequest request) {
+        byte[] credentials = credentials(request);
+        if (!access.admits(credentials)) {
+            exits.count("bad-credentials");
+            refuse(HttpResponseStatus.PROXY_AUTHENTICATION_REQUIRED, "the proxy needs a user name and password");
+            return;
+        }
+        String[] login = new String(credentials, StandardCharsets.ISO_8859_1).split(":", 2);
+        String isolation = access.isolation(login[0], login.length > 1 ? login[1] : "");
+        Matcher url = URL.matcher(request.uri());
+        boolean connect = request.method().equals(HttpMethod.CONNECT);
+        Target target = connect ? target(request.uri(), 0) : url.matches() ? target(url.group(1), 80) : null;
+        if (target == null) {
+            exits.count("malformed");
+            refuse(HttpResponseStatus.BAD_REQUEST, "this is a proxy: ask for an http:// URL, or CONNECT to host:port");
+        } else if (!access.allows(target)) {
+            exits.count(Status.NOT_ALLOWED.label());
+            refuse(HttpResponseStatus.FORBIDDEN, "IP addresses are refused as targets");
+        } else if (connect) {
+            tunnel = () -> tunnel(target, isolation);
+        } else {
+            request.setUri(url.group(2).startsWith("/") ? url.group(2) : "/" + url.group(2));
+            request.headers().set("Host", url.group(1));
+            exchange(request, target, isolation);
+        }
+    }
+
+    private void tunnel(Target target, String isolation) {
+        channel.pipeline().remove(this);
+        exits.connect(channel, target, isolation, status -> {
+            if (status == Status.OK) {
+                channel.writeAndFlush(text("HTTP/1.1 200 Connection established\r\n\r\n"));
+            } else {
+                refuse(status);
+            }
+        });
+        // Removing the decoder hands the relay whatever followed the request.
+        channel.pipeline().remove(HttpRequestDecoder.class);
+    }
+
+    private void exchange(HttpRequest request, Target target, String isolation) {
+        var exchange = new HttpExchange();
+        channel.pipeline().replace(this, "exchange", exchange);
+        exits.connect(channel, target, isolation, status -> {
+            if (status != Status.OK && channel.isActive()) {
+                channel.pipeline().remove(exchange);
+                refuse(status);
+            }
+        });
+        channel.pipeline().context(HttpRequestDecoder.class).fireChannelRead(request);
+    }
+
+    private static byte[] credentials(HttpRequest request) {
+        Matcher basic = BASIC.matcher(request.headers().get(HttpHeaderNames.PROXY_AUTHORIZATION, ""));
+        try {
+            return basic.matches() ? java.util.Base64.getDecoder().decode(basic.group(1)) : new byte[0];
+        } catch (IllegalArgumentException e) {
+            return new byte[0];
+        }
+    }
+
+    private static @Nullable Target target(String authority, int defaultPort) {
+        Matcher parts = AUTHORITY.matcher(authority);
+        if (!parts.matches()) {
+            return null;
+        }
+        int port = parts.group(2) == null ? defaultPort : Integer.parseInt(parts.group(2));
+        try {
+            return port < 1 || port > 65535 ? null : Target.of(parts.group(1), port);
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+
+    private void refuse(Status status) {
+        HttpResponseStatus code = switch (status) {
+            case NOT_ALLOWED -> HttpResponseStatus.FORBIDDEN;
+            case TIMED_OUT -> HttpResponseStatus.GATEWAY_TIMEOUT;
+            default -> HttpResponseStatus.BAD_GATEWAY;
+        };
+        refuse(code, status.description());
+    }
+
+    /** The page is one that the target's scripts can read, so it does not name the product. */
+    private void refuse(HttpResponseStatus status, String why) {
+        String challenge = status.equals(HttpResponseStatus.PROXY_AUTHENTICATION_REQUIRED)
+                ? "Proxy-Authenticate: Basic realm=\"proxy\"\r\n"
+                : "";
+        closeWith(text("HTTP/1.1 " + status + "\r\n" + challenge + "Content-Type: text/plain\r\nContent-Length: "
+                + (why.length() + 1) + "\r\nConnection: close\r\n\r\n" + why + "\n"));
+    }
+
+    private static ByteBuf text(String text) {
+        return Unpooled.copiedBuffer(text, StandardCharsets.US_ASCII);
+    }
+}

@@ -1,0 +1,152 @@
+package org.mixloom.proxy.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mixloom.proxy.internal.Rig.*;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.mixloom.proxy.internal.local.Channels;
+import org.mixloom.proxy.internal.local.HttpPlugin;
+
+class HttpTest {
+    private final Rig rig = new Rig(7);
+    private final List<String> heard = new CopyOnWriteArrayList<>();
+
+    @BeforeEach
+    void start() throws IOException {
+        rig.exit(ROOMY);
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        rig.close();
+    }
+
+    private int proxy(Duration timeout, String... credentials) throws IOException {
+        return rig.start(
+                new HttpPlugin(),
+                new HttpPlugin.Settings(
+                        "127.0.0.1", Optional.of(0), List.of(credentials), Channels.SHARED, false, timeout));
+    }
+
+    /** A server that notes all it is sent, up to the end of input, and then answers. */
+    private String origin(String response) throws IOException {
+        return "server.test:"
+                + rig.server(socket -> {
+                    heard.add(text(socket.getInputStream().readAllBytes()));
+                    socket.getOutputStream().write(crlf(response));
+                });
+    }
+
+    private String ask(int proxy, String request) throws IOException {
+        Socket socket = rig.open(proxy, crlf(request));
+        socket.shutdownOutput();
+        return text(socket.getInputStream().readAllBytes());
+    }
+
+    private static byte[] crlf(String text) {
+        return bytes(text.replace("\n", "\r\n"));
+    }
+
+    private static String text(byte[] bytes) {
+        return new String(bytes, StandardCharsets.UTF_8).replace("\r\n", "\n");
+    }
+
+    @Test
+    void aTunnelCutAnywhereWorksAndEarlyDataIsKept() throws Exception {
+        byte[] request = crlf("CONNECT server.test:" + rig.echo() + " HTTP/1.1\nHost: x\n\n\u0016early");
+        assertThat(rig.sendCut(proxy(LONG), request, true))
+                .containsOnly(crlf("HTTP/1.1 200 Connection established\n\n\u0016early"));
+    }
+
+    @Test
+    void aPlainRequestCutAnywhereWorks() throws Exception {
+        String origin = origin("HTTP/1.1 200 OK\nContent-Length: 3\n\né!");
+        byte[] request = crlf("POST http://" + origin + " HTTP/1.1\nContent-Length: 2\n\nhi");
+        assertThat(rig.sendCut(proxy(LONG), request, true))
+                .containsOnly(crlf("HTTP/1.1 200 OK\nContent-Length: 3\nConnection: close\n\né!"));
+        assertThat(heard)
+                .containsOnly("POST / HTTP/1.1\nContent-Length: 2\nHost: " + origin + "\nConnection: close\n\nhi");
+    }
+
+    @Test
+    void hopByHopFieldsGoAndNothingIsAdded() throws Exception {
+        String origin = origin(
+                "HTTP/1.1 100 Continue\n\nHTTP/1.1 200 OK\nKeep-Alive: 5\nConnection: x-hop\nX-Hop: 1\nTransfer-Encoding: chunked\n\n2\nok\n0\n\n");
+        String response = ask(
+                proxy(LONG),
+                "PUT http://me:pw@" + origin + "/a?b={|} HTTP/1.1\nHost: other\nProxy-Connection: keep-alive\n"
+                        + "Proxy-Authorization: Basic YTpi\nConnection: X-Hop, Transfer-Encoding\nX-Hop: 1\nTE: trailers\nUpgrade: h2c\n"
+                        + "Accept: */*\nTransfer-Encoding: chunked\n\n2\nhi\n0\n\nGET http://other.test/secret HTTP/1.1\n\n");
+        assertThat(heard)
+                .containsExactly("PUT /a?b={|} HTTP/1.1\nAccept: */*\nTransfer-Encoding: chunked\nHost: " + origin
+                        + "\nConnection: close\n\n2\nhi\n0\n\n");
+        assertThat(response)
+                .isEqualTo(
+                        "HTTP/1.1 100 Continue\n\nHTTP/1.1 200 OK\nTransfer-Encoding: chunked\nConnection: close\n\n2\nok\n0\n\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "GET /, 400",
+        "GET https://server.test/, 400",
+        "CONNECT server.test, 400",
+        "CONNECT server.test:99999, 400",
+        "nonsense, 400",
+        "CONNECT server.test:25, 403",
+        "GET http://server.test:25/, 403",
+        "CONNECT none.test:443, 502",
+        "GET http://none.test/, 502"
+    })
+    void eachFailureHasItsStatus(String line, int status) throws Exception {
+        assertThat(ask(proxy(LONG), line + " HTTP/1.1\n\n")).startsWith("HTTP/1.1 " + status);
+    }
+
+    @Test
+    void headsAreBounded() throws Exception {
+        int proxy = proxy(LONG);
+        String field = "X: " + "x".repeat(70_000);
+        assertThat(ask(proxy, "GET http://none.test/ HTTP/1.1\n" + field + "\n\n"))
+                .startsWith("HTTP/1.1 400");
+        String origin = origin("HTTP/1.1 200 OK\n" + field);
+        assertThatThrownBy(() -> ask(proxy, "GET http://" + origin + " HTTP/1.1\n\n"))
+                .isInstanceOf(SocketException.class);
+    }
+
+    @Test
+    void credentialsAreRequiredAndSeparateChannels() throws Exception {
+        int proxy = proxy(LONG, "a:b", "c:d");
+        String request =
+                "GET http://" + origin("HTTP/1.1 204 No Content\n\n") + " HTTP/1.1\nProxy-Authorization: Basic %s\n\n";
+        assertThat(ask(proxy, request.formatted("YTpj")))
+                .startsWith("HTTP/1.1 407")
+                .contains("Proxy-Authenticate: Basic");
+        assertThat(ask(proxy, request.formatted("!"))).startsWith("HTTP/1.1 407");
+        assertThat(heard).isEmpty();
+        assertThat(ask(proxy, request.formatted("YTpi"))).startsWith("HTTP/1.1 204");
+        assertThat(ask(proxy, request.formatted("Yzpk"))).startsWith("HTTP/1.1 204");
+        assertThat(rig.mix.channels()).isEqualTo(2);
+        assertThatThrownBy(() -> new HttpPlugin.Settings("::", Optional.of(0), List.of(), Channels.SHARED, false, LONG))
+                .hasMessageContaining("credentials");
+    }
+
+    @Test
+    void anUnfinishedHeadIsClosedAtTheDeadline() throws Exception {
+        assertThat(rig.open(proxy(Duration.ofMillis(200)), crlf("GET http://server.test/ HTTP/1.1\n"))
+                        .getInputStream()
+                        .read())
+                .isEqualTo(-1);
+    }
+}
