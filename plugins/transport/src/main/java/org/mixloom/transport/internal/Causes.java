@@ -1,7 +1,9 @@
 package org.mixloom.transport.internal;
 
+import io.netty.handler.codec.quic.QuicException;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.PortUnreachableException;
 import java.net.UnknownHostException;
 import java.util.Arrays;
 import javax.net.ssl.SSLException;
@@ -26,13 +28,21 @@ final class Causes {
         return new LinkException("the handshake timed out", "handshake-timeout");
     }
 
+    static LinkException notAdmitted() {
+        return new LinkException("not admitted", "not-admitted");
+    }
+
+    static LinkException wrongKey() {
+        return new LinkException(WRONG_KEY, "wrong-key");
+    }
+
     static LinkException badHandshake() {
         return new LinkException("the handshake failed", "bad-handshake");
     }
 
     /** The phrase for a failure, which is also counted if the peer is at fault. */
     static String of(Throwable failure, boolean opened, TransportContext context) {
-        boolean tls = false;
+        boolean protocol = false;
         boolean network = false;
         for (Throwable t = failure; t != null; t = t.getCause()) {
             if (t instanceof LinkException known) {
@@ -40,17 +50,24 @@ final class Causes {
                 return String.valueOf(known.getMessage());
             } else if (t instanceof UnknownHostException) {
                 return "the host name does not resolve";
-            } else if (t instanceof ConnectException) {
+            } else if (t instanceof ConnectException || t instanceof PortUnreachableException) {
                 return "cannot connect";
             }
-            tls |= t instanceof SSLException;
+            if (t instanceof SSLException && String.valueOf(t.getMessage()).contains("CERTIFICATE_VERIFY_FAILED")) {
+                // QUIC does not pass on what the trust manager threw.
+                return of(wrongKey(), opened, context);
+            }
+            protocol |= t instanceof SSLException || t instanceof QuicException;
             network |= t instanceof IOException && !(t instanceof SSLException);
         }
         if (network) {
             return "the connection broke";
         }
-        if (tls) {
-            return of(opened ? LinkException.badFrame("a bad TLS record") : badHandshake(), opened, context);
+        if (protocol) {
+            return of(
+                    opened ? LinkException.badFrame("something that TLS or QUIC forbids") : badHandshake(),
+                    opened,
+                    context);
         }
         LOG.error(
                 "A link ended on {} at {}",

@@ -4,6 +4,8 @@ package org.mixloom.transport.internal;
 final class Docs {
     static final String THREADS = "The threads that serve all links; 0 means half the cores, and at least one.";
     static final String MAX_LINKS = "The most links that one port accepts.";
+    static final String MAX_BLOCKING_LINKS =
+            "The most links that one port accepts, and the most that are dialled. Each takes two threads.";
     static final String HEARTBEAT = "How a link notices that its peer is gone.";
     static final String HANDSHAKE = "What a link may cost before it opens.";
 

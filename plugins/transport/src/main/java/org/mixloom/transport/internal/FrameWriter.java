@@ -25,10 +25,14 @@ final class FrameWriter {
     // Filler is no secret, but a generator shared by two links would show their peers that they have one origin.
     private final SplittableRandom filler = new SplittableRandom(SEEDS.nextLong());
 
+    static int size(Frame frame) {
+        return HEADER + frame.bytes().length;
+    }
+
     static int size(List<Frame> frames) {
         int size = 0;
         for (Frame frame : frames) {
-            size += HEADER + frame.bytes().length;
+            size += size(frame);
         }
         return size;
     }

@@ -12,5 +12,8 @@ public record Handshake(
                 max = "10m")
         Duration timeout,
 
-        @Setting(doc = "The most handshakes in progress on one port.", value = "1024", min = "1")
+        @Setting(
+                doc = "The most handshakes in progress on one port; for udp, the most in one second.",
+                value = "1024",
+                min = "1")
         int limit) {}

@@ -20,9 +20,6 @@ import org.mixloom.api.transport.Transport;
  * and the one end. Only the methods of {@link Link}, {@link #dial} and {@link #later} may be called off the loop.
  */
 abstract class LoopLink implements Link {
-    /** What one turn sends, and then the loop's other links and its reads have theirs. */
-    private static final int POLL_BYTES = 64 * 1024;
-
     /** Work whose failure ends the link. */
     interface Step {
         void run() throws IOException;
@@ -31,17 +28,16 @@ abstract class LoopLink implements Link {
     final EventLoop loop;
     final LinkRules rules;
     private final LinkTable table;
+    private final Pulse pulse;
     private final AtomicBoolean woken = new AtomicBoolean();
     private final AtomicBoolean mayBePaused = new AtomicBoolean();
     private @Nullable LinkHandler handler;
     private @Nullable ScheduledFuture<?> timer;
+    private @Nullable Runnable afterHandshake;
     private boolean opened;
     private boolean ended;
     private boolean paused;
     private boolean yielding;
-    private boolean sent;
-    private boolean heard;
-    private long silentNanos;
 
     /** The handler is null for an accepted link, until it is admitted. */
     LoopLink(EventLoop loop, LinkRules rules, LinkTable table, @Nullable LinkHandler handler) {
@@ -49,14 +45,13 @@ abstract class LoopLink implements Link {
         this.rules = rules;
         this.table = table;
         this.handler = handler;
+        pulse = new Pulse(rules.heartbeat());
     }
 
     /** Whether more may be sent. When that becomes true again, the subclass calls {@link #wake}. */
     abstract boolean writable();
 
     abstract void send(List<Frame> frames) throws IOException;
-
-    abstract void sendHello() throws IOException;
 
     abstract void sendHeartbeat() throws IOException;
 
@@ -68,10 +63,6 @@ abstract class LoopLink implements Link {
 
     final boolean isOpen() {
         return opened && !ended;
-    }
-
-    final boolean hasEnded() {
-        return ended;
     }
 
     final boolean isPaused() {
@@ -100,19 +91,30 @@ abstract class LoopLink implements Link {
         return !ended;
     }
 
+    /** Runs the task once, when the link opens or fails to. */
+    final void afterHandshake(Runnable task) {
+        afterHandshake = task;
+    }
+
+    private void handshakeOver() {
+        if (afterHandshake != null) {
+            afterHandshake.run();
+            afterHandshake = null;
+        }
+    }
+
     private void startDeadline() {
         timer = loop.schedule(
                 () -> fail(Causes.timedOut()), rules.handshake().timeout().toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    /** Asks the acceptor about a peer that has finished its handshake, and greets it only if it may stay. */
+    /** Asks the acceptor about a peer that has finished its handshake, and opens the link or throws. */
     final void admit(Transport.Acceptor acceptor, @Nullable Bytes peerKey) throws IOException {
         handler = acceptor.accept(peerKey);
         if (handler == null) {
-            throw new LinkException("not admitted", "not-admitted");
+            throw Causes.notAdmitted();
         }
         open();
-        sendHello();
     }
 
     final void open() {
@@ -121,6 +123,7 @@ abstract class LoopLink implements Link {
         }
         opened = true;
         table.opened(this);
+        handshakeOver();
         cancelTimer();
         long interval = rules.heartbeat().interval().toNanos();
         timer = loop.scheduleWithFixedDelay(() -> attempt(this::beat), interval, interval, TimeUnit.NANOSECONDS);
@@ -130,7 +133,7 @@ abstract class LoopLink implements Link {
 
     /** Notes a sign of life. */
     final void heard() {
-        heard = true;
+        pulse.heard();
     }
 
     final void deliver(List<Frame> frames) throws IOException {
@@ -148,23 +151,15 @@ abstract class LoopLink implements Link {
     private void setPaused(boolean value) throws IOException {
         if (paused != value && !ended) {
             paused = value;
-            heard = true;
+            pulse.heard();
             pauseChanged();
         }
     }
 
-    // Silence is counted in beats, not by the clock, so that a stall of this process is not held against the peer.
     private void beat() throws IOException {
-        silentNanos =
-                heard || paused ? 0 : silentNanos + rules.heartbeat().interval().toNanos();
-        if (silentNanos >= rules.heartbeat().timeout().toNanos()) {
-            throw new LinkException(Causes.SILENT);
-        }
-        if (!sent) {
+        if (pulse.beat(paused)) {
             sendHeartbeat();
         }
-        sent = false;
-        heard = false;
     }
 
     @Override
@@ -182,13 +177,13 @@ abstract class LoopLink implements Link {
         if (!opened || !writable()) {
             return;
         }
-        List<Frame> frames = handler().poll(POLL_BYTES);
+        List<Frame> frames = handler().poll(LinkRules.POLL_BYTES);
         if (frames.isEmpty()) {
             return;
         }
         woken.set(true);
         yielding = true;
-        sent = true;
+        pulse.sent();
         send(frames);
         // A loop runs plain tasks for up to a second without looking at its sockets. A scheduled one waits for a look.
         loop.schedule(
@@ -228,7 +223,7 @@ abstract class LoopLink implements Link {
             if (!ended) {
                 step.run();
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             fail(e);
         }
     }
@@ -259,6 +254,7 @@ abstract class LoopLink implements Link {
         ended = true;
         cancelTimer();
         table.leave(this);
+        handshakeOver();
         try {
             disconnect();
         } finally {

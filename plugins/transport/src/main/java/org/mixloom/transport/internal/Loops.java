@@ -8,16 +8,21 @@ import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollDatagramChannel;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.NetUtil;
@@ -39,9 +44,11 @@ import org.mixloom.api.transport.TransportContext;
 final class Loops {
     private static final int RESOLVERS = 4;
     private static final int WAITING_NAMES = 16_384;
+    private static final int UDP_BUFFER = 4 << 20;
     private static final long STOP_MILLIS = 500;
 
     private final boolean epoll = Epoll.isAvailable();
+    private final DialQueue dials = new DialQueue();
     private final Ports ports = new Ports();
     private final EventLoopGroup group;
     private final ByteBufAllocator allocator;
@@ -78,6 +85,16 @@ final class Loops {
         };
     }
 
+    /** Takes a pipeline's exceptions, which Netty would otherwise log with their addresses. */
+    static ChannelHandler onFailure(Consumer<Throwable> action) {
+        return new ChannelInboundHandlerAdapter() {
+            @Override
+            public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+                action.accept(failure);
+            }
+        };
+    }
+
     EventLoop next() {
         return group.next();
     }
@@ -101,12 +118,23 @@ final class Loops {
                 .option(ChannelOption.ALLOCATOR, allocator);
     }
 
+    /** A UDP socket that reads datagrams of up to that size. */
+    Bootstrap udp(EventLoop loop, int maxDatagram) {
+        return new Bootstrap()
+                .group(loop)
+                .channel(epoll ? EpollDatagramChannel.class : NioDatagramChannel.class)
+                .option(ChannelOption.ALLOCATOR, allocator)
+                .option(ChannelOption.SO_RCVBUF, UDP_BUFFER)
+                .option(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new FixedRecvByteBufAllocator(maxDatagram).maxMessagesPerRead(128));
+    }
+
     /** Binds a port whose links are in the table. */
     Transport.Listener bind(AbstractBootstrap<?, ?> bootstrap, HostPort address, LinkTable links) throws IOException {
         ChannelFuture bound = bootstrap.bind(Ports.resolve(address)).awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            throw new IOException(
-                    "cannot listen on " + address + ": " + bound.cause().getMessage(), bound.cause());
+            throw Ports.cannotListen(address, bound.cause());
         }
         Channel channel = bound.channel();
         return ports.add(((InetSocketAddress) channel.localAddress()).getPort(), () -> {
@@ -122,7 +150,7 @@ final class Loops {
 
     /** Starts the link's deadline, resolves the address off the loop, and connects. */
     void dial(LoopLink link, HostPort address, Connector connector) {
-        link.dial(() -> {
+        link.dial(() -> dials.enter(address, link, () -> {
             InetAddress literal = NetUtil.createInetAddressFromIpAddressString(address.host());
             if (literal != null) {
                 connector.connect(new InetSocketAddress(literal, address.port()));
@@ -136,7 +164,7 @@ final class Loops {
                     link.later(() -> link.fail(e));
                 }
             });
-        });
+        }));
     }
 
     void close() {

@@ -46,7 +46,7 @@ final class PeerTrust extends X509ExtendedTrustManager {
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String authType) throws CertificateException {
         if (!key(chain).equals(pin)) {
-            throw new CertificateException(new LinkException(Causes.WRONG_KEY, "wrong-key"));
+            throw new CertificateException(Causes.wrongKey());
         }
     }
 

@@ -1,5 +1,6 @@
 package org.mixloom.transport.internal;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -15,6 +16,10 @@ final class Ports {
     /** The local address to bind. May block. */
     static InetSocketAddress resolve(HostPort address) throws UnknownHostException {
         return new InetSocketAddress(InetAddress.getByName(address.host()), address.port());
+    }
+
+    static IOException cannotListen(HostPort address, Throwable cause) {
+        return new IOException("cannot listen on " + address + ": " + cause.getMessage(), cause);
     }
 
     /** A listener that runs the action when it or its transport is first closed. */

@@ -13,6 +13,7 @@ import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -71,8 +72,8 @@ final class TcpLink extends LoopLink {
         write(writer.frames(channel().alloc().directBuffer(FrameWriter.size(frames)), frames));
     }
 
-    @Override
-    void sendHello() {
+    private void greet(Transport.Acceptor judge, SSLSession session) throws IOException {
+        admit(judge, PeerTrust.provenKey(session));
         write(writer.hello(channel().alloc().directBuffer()));
     }
 
@@ -143,7 +144,7 @@ final class TcpLink extends LoopLink {
                 } else if (acceptor != null) {
                     SSLSession session =
                             context.pipeline().get(SslHandler.class).engine().getSession();
-                    attempt(() -> admit(acceptor, PeerTrust.provenKey(session)));
+                    attempt(() -> greet(acceptor, session));
                 }
             } else if (event instanceof SslCloseCompletionEvent closed && closed.isSuccess()) {
                 channelInactive(context);

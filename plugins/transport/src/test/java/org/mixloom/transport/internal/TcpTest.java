@@ -2,51 +2,39 @@ package org.mixloom.transport.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.channel.epoll.Epoll;
+import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Optional;
 import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.mixloom.api.HostPort;
-import org.mixloom.api.transport.Frame;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.mixloom.testkit.transport.RecordingHandler;
 import org.mixloom.testkit.transport.TransportRig;
 
-class TcpTest {
-    @ParameterizedTest
-    @CsvSource({"AUTO,AUTO", "AUTO,JDK", "JDK,AUTO", "JDK,JDK"})
-    void bothImplementationsOfTlsUnderstandEachOther(Tls dialing, Tls listening) throws IOException {
-        try (var a = rig(dialing);
-                var b = rig(listening)) {
-            var ends = a.connect(b, new HostPort("localhost", b.address().port()));
-            var frames = IntStream.range(0, 5000)
-                    .mapToObj(i -> TransportRig.numbered(i, i, 512))
-                    .toList();
-            ends.dialer().send(frames);
-            ends.acceptor().send(frames);
-            assertThat(ends.acceptor().awaitFrames(5000)).map(Frame::channel).isSorted();
-            assertThat(ends.dialer().awaitFrames(5000))
-                    .map(TransportRig::number)
-                    .isSorted();
-
-            a.dial(b.address(), TransportRig.pin(b.key()), a.key()).awaitOpened();
-            assertThat(b.peers()).containsExactly(Optional.empty(), Optional.of(TransportRig.pin(a.key())));
-            assertThat(a.dial(b.address(), TransportRig.pin(a.key()), null).awaitClosed())
-                    .isEqualTo(Causes.WRONG_KEY);
-            b.refuse(true);
-            assertThat(a.dial(b.address(), TransportRig.pin(b.key()), null).awaitClosed())
-                    .isEqualTo(Causes.REFUSED);
-        }
+class TcpTest extends OverTcp<TcpPlugin.Settings> {
+    TcpTest() {
+        super(
+                new TcpPlugin(),
+                limits ->
+                        new TcpPlugin.Settings(1, Tls.AUTO, limits.maxLinks(), limits.heartbeat(), limits.handshake()));
     }
 
-    private static TransportRig rig(Tls tls) throws IOException {
-        return new TransportRig(
-                new TcpPlugin(),
-                new TcpPlugin.Settings(
-                        1,
-                        tls,
-                        100,
-                        new Heartbeat(Duration.ofSeconds(5), Duration.ofSeconds(20)),
-                        new Handshake(Duration.ofSeconds(20), 10)));
+    @Test
+    void aCrowdOfDialsStaysWithinThePeersLimitOnHandshakes() throws IOException {
+        var listening = rig(1000, SLOW, PATIENT);
+        var dialing = rig(1000, SLOW, PATIENT);
+        IntStream.range(0, 3 * PATIENT.limit())
+                .mapToObj(i -> dialing.dial(listening.address(), TransportRig.pin(listening.key()), null))
+                .toList()
+                .forEach(RecordingHandler::awaitOpened);
+        assertThat(listening.drops()).isEmpty();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theNativeLibrariesLoad() {
+        assertThat(Tls.AUTO.provider()).isEqualTo(SslProvider.OPENSSL);
+        assertThat(Epoll.isAvailable()).isTrue();
     }
 }

@@ -1,0 +1,182 @@
+package org.mixloom.transport.internal;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.quic.QuicChannel;
+import io.netty.handler.codec.quic.QuicConnectionCloseEvent;
+import io.netty.handler.codec.quic.QuicStreamChannel;
+import io.netty.handler.codec.quic.QuicStreamType;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import io.netty.util.concurrent.Future;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Transport;
+
+/** A link over one QUIC connection. Each end has a one-way stream for its hello and heartbeats. */
+final class QuicLink extends LoopLink {
+    private final Transport.@Nullable Acceptor acceptor;
+    private final QuicLimits limits;
+    private final QuicInbox inbox;
+    private final FrameWriter writer = new FrameWriter();
+    private @Nullable QuicChannel connection;
+    private @Nullable QuicOutbox outbox;
+    private @Nullable Channel ownSocket;
+    private @Nullable Future<QuicStreamChannel> control;
+    private boolean controlBusy;
+
+    /** A dialled link has a handler, and an accepted one an acceptor. */
+    QuicLink(
+            EventLoop loop,
+            LinkRules rules,
+            LinkTable table,
+            @Nullable LinkHandler handler,
+            Transport.@Nullable Acceptor acceptor,
+            QuicLimits limits) {
+        super(loop, rules, table, handler);
+        this.acceptor = acceptor;
+        this.limits = limits;
+        inbox = new QuicInbox(this, limits);
+    }
+
+    /** Dials from a socket of its own, so that two links have no port in common. */
+    void connect(Bootstrap bootstrap, ChannelHandler codec, InetSocketAddress address) {
+        ChannelFuture connected = bootstrap
+                .handler(Loops.initializer(socket -> socket.pipeline().addLast(codec, Loops.onFailure(this::fail))))
+                .connect(address);
+        ownSocket = connected.channel();
+        watch(connected);
+        connected.addListener(done -> attempt(() -> watch(QuicChannel.newBootstrap(connected.channel())
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
+                .handler(Loops.initializer(this::attach))
+                .remoteAddress(address)
+                .connect())));
+    }
+
+    void attach(Channel channel) {
+        var quic = (QuicChannel) channel;
+        connection = quic;
+        outbox = new QuicOutbox(this, quic, limits);
+        quic.pipeline().addLast(new Inbound());
+    }
+
+    @Override
+    boolean writable() {
+        return Objects.requireNonNull(outbox).writable();
+    }
+
+    @Override
+    void send(List<Frame> frames) {
+        Objects.requireNonNull(outbox).send(frames);
+    }
+
+    @Override
+    void sendHeartbeat() {
+        if (!controlBusy) {
+            sendControl(writer::heartbeat);
+        }
+    }
+
+    private void sendControl(UnaryOperator<ByteBuf> frame) {
+        QuicChannel quic = Objects.requireNonNull(connection);
+        if (control == null) {
+            control = quic.createStream(QuicStreamType.UNIDIRECTIONAL, Loops.onFailure(this::fail));
+        }
+        controlBusy = true;
+        QuicStream.write(this, control, frame.apply(quic.alloc().directBuffer()), () -> controlBusy = false);
+    }
+
+    @Override
+    void pauseChanged() throws IOException {
+        inbox.flush();
+    }
+
+    @Override
+    void disconnect() {
+        if (connection != null) {
+            connection.close();
+        }
+        if (ownSocket != null) {
+            ownSocket.close();
+        }
+    }
+
+    private final class Control extends QuicStream {
+        private final FrameReader reader = new FrameReader(rules.context().maxFrameBytes(), acceptor == null);
+
+        Control() {
+            super(QuicLink.this);
+        }
+
+        @Override
+        void read(ByteBuf in) throws IOException {
+            var frames = new ArrayList<Frame>();
+            reader.read(in, frames);
+            if (!frames.isEmpty()) {
+                throw LinkException.badFrame("a frame among its heartbeats");
+            }
+            if (acceptor == null && !reader.awaitsHello()) {
+                open();
+                inbox.flush();
+            }
+        }
+    }
+
+    private final class Inbound extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelActive(ChannelHandlerContext context) {
+            if (acceptor != null) {
+                attempt(() -> {
+                    SSLEngine engine = ((QuicChannel) context.channel()).sslEngine();
+                    admit(
+                            acceptor,
+                            PeerTrust.provenKey(Objects.requireNonNull(engine).getSession()));
+                    sendControl(writer::hello);
+                });
+            }
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            var stream = (QuicStreamChannel) message;
+            stream.pipeline()
+                    .addLast(stream.type() == QuicStreamType.UNIDIRECTIONAL ? new Control() : inbox.lane(stream));
+            context.fireChannelRead(stream);
+        }
+
+        @Override
+        public void userEventTriggered(ChannelHandlerContext context, Object event) {
+            if (event instanceof SslHandshakeCompletionEvent handshake && !handshake.isSuccess()) {
+                fail(handshake.cause());
+            } else if (event instanceof QuicConnectionCloseEvent) {
+                // Netty would keep the connection while it drains.
+                later(() -> channelInactive(context));
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            attempt(inbox::flush);
+            peerClosed();
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+            fail(failure);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package org.mixloom.transport.internal;
+
+import org.mixloom.api.ByteSize;
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Setting;
+import org.mixloom.api.Traits;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.api.transport.TransportContext;
+import org.mixloom.api.transport.TransportPlugin;
+
+/** QUIC, in which a lost packet delays only the channels and messages that it carried. */
+public final class QuicPlugin implements TransportPlugin<QuicPlugin.Settings> {
+    /** The keys of {@code quic}. */
+    public record Settings(
+            @Setting(
+                    doc = "The most channels and single messages in flight in one direction of a link; more wait.",
+                    value = "256",
+                    min = "1",
+                    max = "65536")
+            int streams,
+
+            @Setting(
+                    doc = "The most data in flight in one direction of a link.",
+                    value = "1MiB",
+                    min = "16KiB",
+                    max = "256MiB")
+            ByteSize window,
+
+            @Setting(doc = Docs.THREADS, value = "0", min = "0", max = "256")
+            int threads,
+
+            @Setting(doc = Docs.MAX_LINKS, value = "16384", min = "1")
+            int maxLinks,
+
+            @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
+            @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
+
+    @Override
+    public PluginInfo<Settings> info() {
+        return new PluginInfo<>(
+                "quic",
+                "1",
+                "QUIC with pinned keys: a lost packet delays only its own channel or message.",
+                Settings.class);
+    }
+
+    @Override
+    public Traits traits(Settings settings) {
+        return TcpPlugin.TRAITS;
+    }
+
+    @Override
+    public Transport create(Settings settings, TransportContext context) {
+        var rules = new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks());
+        return new QuicTransport(
+                rules,
+                settings.threads(),
+                new QuicLimits(settings.streams(), settings.window().bytes()));
+    }
+}

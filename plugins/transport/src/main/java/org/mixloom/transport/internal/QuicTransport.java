@@ -1,0 +1,121 @@
+package org.mixloom.transport.internal;
+
+import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.quic.Quic;
+import io.netty.handler.codec.quic.QuicClientCodecBuilder;
+import io.netty.handler.codec.quic.QuicCodecBuilder;
+import io.netty.handler.codec.quic.QuicServerCodecBuilder;
+import io.netty.handler.codec.quic.QuicSslContext;
+import io.netty.handler.codec.quic.QuicSslContextBuilder;
+import io.netty.handler.ssl.ClientAuth;
+import java.io.IOException;
+import java.security.KeyPair;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Transport;
+
+/** QUIC connections with pinned keys. */
+final class QuicTransport implements Transport {
+    static final int QUIC_VERSION = 1;
+
+    private static final String ALPN = "mixloom";
+
+    /** Fits the smallest MTU that IPv6 allows. */
+    private static final int DATAGRAM_BYTES = 1232;
+
+    private final LinkRules rules;
+    private final QuicLimits limits;
+    private final Loops loops;
+    private final DialContexts<QuicSslContext> contexts = new DialContexts<>(QuicTransport::dialing);
+
+    QuicTransport(LinkRules rules, int threads, QuicLimits limits) {
+        if (!Quic.isAvailable()) {
+            throw new IllegalStateException(
+                    "quic needs a native library, which does not load here; it is built for Linux and macOS on x86-64 and Arm",
+                    Quic.unavailabilityCause());
+        }
+        this.rules = rules;
+        this.limits = limits;
+        loops = new Loops("quic", threads, rules.context());
+    }
+
+    @Override
+    public Listener listen(HostPort address, KeyPair linkKey, Acceptor acceptor) throws IOException {
+        QuicSslContext tls = QuicSslContextBuilder.forServer(new OwnKey(linkKey), null)
+                .trustManager(PeerTrust.listening())
+                .clientAuth(ClientAuth.OPTIONAL)
+                .applicationProtocols(ALPN)
+                .earlyData(false)
+                .build();
+        var links = new LinkTable(rules);
+        ChannelHandler codec = configure(new QuicServerCodecBuilder(), tls)
+                .tokenHandler(new QuicTokens(rules.context()))
+                .handler(Loops.initializer(connection -> {
+                    var link = new QuicLink(connection.eventLoop(), rules, links, null, acceptor, limits);
+                    link.attach(connection);
+                    link.accept();
+                }))
+                .build();
+        return loops.bind(
+                loops.udp(loops.next(), DATAGRAM_BYTES)
+                        .handler(Loops.initializer(socket -> socket.pipeline()
+                                .addLast(
+                                        new QuicDoor(rules.context()),
+                                        codec,
+                                        Loops.onFailure(
+                                                failure -> rules.context().drop("stray-datagram"))))),
+                address,
+                links);
+    }
+
+    @Override
+    public void dial(HostPort address, Bytes peerKey, @Nullable KeyPair linkKey, LinkHandler handler) {
+        var link = new QuicLink(loops.next(), rules, loops.dialled(), handler, null, limits);
+        loops.dial(
+                link,
+                address,
+                resolved -> link.connect(
+                        loops.udp(link.loop, DATAGRAM_BYTES),
+                        configure(new QuicClientCodecBuilder(), contexts.get(peerKey, linkKey))
+                                .build(),
+                        resolved));
+    }
+
+    private static QuicSslContext dialing(PeerTrust trust, @Nullable OwnKey key) {
+        var builder = QuicSslContextBuilder.forClient()
+                .trustManager(trust)
+                .endpointIdentificationAlgorithm(null)
+                .applicationProtocols(ALPN)
+                .earlyData(false);
+        return (key == null ? builder : builder.keyManager(key, null)).build();
+    }
+
+    private <B extends QuicCodecBuilder<B>> B configure(B builder, QuicSslContext tls) {
+        // An engine without a host and port sends no name and has no session to resume.
+        return builder.sslEngineProvider(connection -> tls.newEngine(connection.alloc()))
+                .version(QUIC_VERSION)
+                .maxIdleTimeout(
+                        rules.heartbeat()
+                                .timeout()
+                                .plus(rules.handshake().timeout())
+                                .toMillis(),
+                        TimeUnit.MILLISECONDS)
+                .maxSendUdpPayloadSize(DATAGRAM_BYTES)
+                .maxRecvUdpPayloadSize(DATAGRAM_BYTES)
+                .activeMigration(false)
+                .initialMaxData(2 * limits.window())
+                .initialMaxStreamDataBidirectionalLocal(limits.window())
+                .initialMaxStreamDataBidirectionalRemote(limits.window())
+                .initialMaxStreamDataUnidirectional(limits.window())
+                .initialMaxStreamsBidirectional(limits.streams())
+                .initialMaxStreamsUnidirectional(1);
+    }
+
+    @Override
+    public void close() {
+        loops.close();
+    }
+}

@@ -1,0 +1,47 @@
+package org.mixloom.transport.internal;
+
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Setting;
+import org.mixloom.api.Traits;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.api.transport.TransportContext;
+import org.mixloom.api.transport.TransportPlugin;
+
+/** TLS over TCP with synchronous I/O, in which links take turns. */
+public final class TcpRoundRobinPlugin implements TransportPlugin<TcpRoundRobinPlugin.Settings> {
+    /** The keys of {@code tcp-round-robin}. */
+    public record Settings(
+            @Setting(
+                    doc = "The most frames that a link hands over before the next has its turn.",
+                    value = "1",
+                    min = "1")
+            int framesPerTurn,
+
+            @Setting(doc = Docs.MAX_BLOCKING_LINKS, value = "1024", min = "1", max = "16384")
+            int maxLinks,
+
+            @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
+            @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
+
+    @Override
+    public PluginInfo<Settings> info() {
+        return new PluginInfo<>(
+                "tcp-round-robin",
+                "1",
+                "TLS 1.3 over TCP with synchronous I/O, in which busy clients get equal shares.",
+                Settings.class);
+    }
+
+    @Override
+    public Traits traits(Settings settings) {
+        return TcpPlugin.TRAITS;
+    }
+
+    @Override
+    public Transport create(Settings settings, TransportContext context) {
+        return new BlockingTransport(
+                info().name(),
+                new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks()),
+                Turns.roundRobin(settings.framesPerTurn()));
+    }
+}

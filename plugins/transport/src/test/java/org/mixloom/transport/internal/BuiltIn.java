@@ -1,0 +1,96 @@
+package org.mixloom.transport.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mixloom.testkit.transport.RecordingHandler.eventually;
+import static org.mixloom.testkit.transport.TransportRig.pin;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.TransportPlugin;
+import org.mixloom.testkit.transport.Relay;
+import org.mixloom.testkit.transport.TransportContract;
+import org.mixloom.testkit.transport.TransportRig;
+
+/** The contract, and what the built-in transports promise beyond it. */
+@Execution(ExecutionMode.CONCURRENT)
+abstract class BuiltIn<S extends Record> extends TransportContract<S> {
+    /** The limits that all built-in transports have among their settings. */
+    record Limits(int maxLinks, Heartbeat heartbeat, Handshake handshake) {}
+
+    static final Heartbeat QUICK = new Heartbeat(Duration.ofMillis(100), Duration.ofSeconds(3));
+    static final Heartbeat SLOW = new Heartbeat(Duration.ofMinutes(1), Duration.ofMinutes(3));
+    static final Handshake PATIENT = new Handshake(Duration.ofSeconds(25), 100);
+
+    private final TransportPlugin<S> plugin;
+    private final Function<Limits, S> settings;
+
+    BuiltIn(TransportPlugin<S> plugin, Function<Limits, S> settings, Relay.Wire wire) {
+        super(plugin, settings.apply(new Limits(100, QUICK, PATIENT)), wire, QUICK.timeout());
+        this.plugin = plugin;
+        this.settings = settings;
+    }
+
+    TransportRig rig(int maxLinks, Heartbeat heartbeat, Handshake handshake) throws IOException {
+        return closing(new TransportRig(plugin, settings.apply(new Limits(maxLinks, heartbeat, handshake))));
+    }
+
+    @Test
+    void causesSayWhatWentWrong() throws IOException {
+        var listening = rig();
+        var dialing = rig();
+        assertThat(dialing.dial(listening.address(), pin(dialing.key()), null).awaitClosed())
+                .isEqualTo(Causes.WRONG_KEY);
+        var ends = dialing.connect(
+                listening, new HostPort("localhost", listening.address().port()));
+        ends.dialer().link().close();
+        assertThat(ends.dialer().awaitClosed()).isEqualTo(Causes.CLOSED_HERE);
+        listening.refuse(true);
+        assertThat(dialing.dial(listening.address(), pin(listening.key()), null).awaitClosed())
+                .isEqualTo(Causes.REFUSED);
+        assertThat(listening.drops()).contains("not-admitted").doesNotContain("link-error");
+    }
+
+    @Test
+    void aDialThatGetsNoAnswerTimesOut() throws IOException {
+        var listening = rig();
+        var relay = relay(listening);
+        relay.filter((bytes, fromDialer) -> false);
+        var dialing = rig(100, QUICK, new Handshake(Duration.ofMillis(200), 1));
+        assertThat(dialing.dial(relay.address(), pin(listening.key()), null).awaitClosed())
+                .isEqualTo("the handshake timed out");
+    }
+
+    @Test
+    void aFullPortRefusesUntilALinkEnds() throws IOException {
+        var listening = rig(1, QUICK, PATIENT);
+        var dialing = rig();
+        var first = dialing.connect(listening);
+        var second = rig(100, QUICK, new Handshake(Duration.ofSeconds(2), 1));
+        var refused = second.dial(listening.address(), pin(listening.key()), null);
+        refused.awaitClosed();
+        assertThat(refused.wasOpened()).isFalse();
+        eventually().until(() -> listening.drops().contains("too-many-links"));
+        assertCarries(first);
+        first.acceptor().link().close();
+        first.acceptor().awaitClosed();
+        assertCarries(dialing.connect(listening));
+    }
+
+    @Test
+    void aHandlerThatThrowsLosesOnlyItsLink() throws IOException {
+        var listening = rig();
+        var dialing = rig();
+        var other = dialing.connect(listening);
+        var broken = dialing.connect(listening);
+        broken.dialer().flood(i -> {
+            throw new IllegalStateException("127.0.0.1");
+        });
+        assertThat(broken.dialer().awaitClosed()).isEqualTo("an internal error");
+        assertCarries(other);
+    }
+}
