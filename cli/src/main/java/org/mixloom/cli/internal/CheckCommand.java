@@ -35,6 +35,9 @@ final class CheckCommand implements Runnable {
     @Override
     public void run() {
         Config config = SettingsFile.read(file);
+        if (config.isEmpty()) {
+            warn(file + " sets nothing, so it is read as a network with all defaults.");
+        }
         if (isNodeFile(config)) {
             checkNode(config);
         } else {

@@ -125,6 +125,9 @@ final class PluginPages {
     }
 
     private static String fallback(KeyDoc key) {
+        if (key.type().equals("block") && key.fallback().isEmpty()) {
+            return "see its keys";
+        }
         return key.required() ? "required" : key.fallback().isEmpty() ? "none" : key.fallback();
     }
 

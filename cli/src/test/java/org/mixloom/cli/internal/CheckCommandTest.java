@@ -45,7 +45,8 @@ class CheckCommandTest {
     void theWebNetworkShowsEveryDefault() throws IOException {
         Outcome defaults = Outcome.of("check", "--resolved", write("empty.conf", ""));
         assertThat(defaults.out()).contains("topology = cascade");
-        assertThat(Outcome.of("check", "--resolved", WEB)).isEqualTo(defaults);
+        assertThat(Outcome.of("check", "--resolved", WEB).out()).isEqualTo(defaults.out());
+        assertThat(defaults.err()).contains("sets nothing");
         var shown = new HashSet<>(SettingsFile.read(Path.of(WEB)).root().keySet());
         shown.add("hops"); // In a comment, since its default follows mixes.
         assertThat(shown).containsExactlyInAnyOrderElementsOf(new Binder(Plugins.of()).keysOf(NetworkSettings.class));

@@ -31,7 +31,7 @@ class LauncherTest {
         write(home.resolve("pom.xml"), "<module>cli</module>\n");
         write(home.resolve(".mvn/jvm.config"), "");
         source = write(home.resolve("cli/src/main/java/A.java"), "first");
-        script(dir.resolve("my jdk/bin/java"), "#!/bin/sh\nprintf '%s\\n' \"$@\"\nexit 7\n");
+        script(dir.resolve("my jdk/bin/java"), "#!/bin/sh\ncase $* in *-jar*) printf '%s\\n' \"$@\"; exit 7; esac\n");
         script(dir.resolve("bin/mvn"), """
                 #!/bin/sh
                 echo run >>"$RUNS"

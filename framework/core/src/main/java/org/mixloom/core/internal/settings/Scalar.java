@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -52,8 +53,9 @@ record Scalar(String label, String expected, String sample, Function<String, Obj
                 .map(constant -> Names.of((Enum<?>) constant))
                 .toList();
         return Optional.of(new Scalar(Names.either(names), Names.either(names), names.get(0), text -> {
-            require(names.contains(text));
-            return constants[names.indexOf(text)];
+            int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+            require(index >= 0);
+            return constants[index];
         }));
     }
 
@@ -97,7 +99,10 @@ record Scalar(String label, String expected, String sample, Function<String, Obj
                 "integer", "a whole number that fits in 64 bits", "1", text -> new BigInteger(text).longValueExact());
         var number = new Scalar("number", "a number such as 2 or 0.5", "1", Scalar::number);
         var flag = new Scalar(
-                "boolean", "true or false", "false", text -> holding(text).getBoolean("v"));
+                "boolean",
+                "true or false",
+                "false",
+                text -> holding(text.toLowerCase(Locale.ROOT)).getBoolean("v"));
         var types = new HashMap<Class<?>, Scalar>(Map.of(
                 int.class,
                 integer,
@@ -137,7 +142,7 @@ record Scalar(String label, String expected, String sample, Function<String, Obj
                         "host:port or [IPv6 address]:port, with a port up to 65535",
                         "127.0.0.1:1",
                         HostPort::parse));
-        types.put(Path.class, new Scalar("path", "a path", ".", Scalar::path));
+        types.put(Path.class, new Scalar("path", "a path that the locale (LANG) can encode", ".", Scalar::path));
         types.put(
                 GlobalId.class,
                 new Scalar(

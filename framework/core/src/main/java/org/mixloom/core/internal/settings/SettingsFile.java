@@ -27,11 +27,15 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads HOCON that can reach other local files and nothing else: no URL, class path, environment or property. */
 public final class SettingsFile {
     private static final int MAX_INCLUDE_DEPTH = 16;
+    private static final Pattern EMPTY_VALUE =
+            Pattern.compile("(?m)^\\h*+([\\w.-]++)\\h*+=(?:\\s|#.*+)*+(?:[\\w.-]++\\h*+[={]|}|\\z)");
 
     private SettingsFile() {}
 
@@ -78,7 +82,10 @@ public final class SettingsFile {
         }
     }
 
-    private static ConfigObject parse(String text, Path file, int depth) {
+    private static ConfigObject parse(String written, Path file, int depth) {
+        // HOCON ends a line only at a line feed, so a comment would swallow a whole file that has only carriage
+        // returns.
+        String text = written.lines().collect(Collectors.joining("\n"));
         try {
             ConfigOrigin origin = ConfigOriginFactory.newFile(file.toString());
             var root = (ConfigObject) locate(resolve(text, file, depth).root(), origin);
@@ -91,8 +98,19 @@ public final class SettingsFile {
             }
             if (e instanceof ConfigException.UnresolvedSubstitution) {
                 problem += ". Only keys of the same file can be substituted, not the environment.";
+            } else {
+                refuseEmptyValue(text, file);
             }
             throw new SettingsException(file + (line > 0 ? ":" + line : "") + ": " + problem);
+        }
+    }
+
+    /** HOCON takes the next line for a missing value, and then blames that line. */
+    private static void refuseEmptyValue(String text, Path file) {
+        var empty = EMPTY_VALUE.matcher(text);
+        if (empty.find()) {
+            long line = text.substring(0, empty.end(1)).lines().count();
+            throw new SettingsException(file + ":" + line + ": " + empty.group(1) + " has no value");
         }
     }
 

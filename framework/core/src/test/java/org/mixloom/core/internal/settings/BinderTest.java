@@ -149,6 +149,19 @@ class BinderTest {
     }
 
     @Test
+    void readsBareCarriageReturnsAndCapitals() {
+        Sample sample = binder.bind(Sample.class, "# why\rflag = TRUE\rcipher = OFB-HMAC\r");
+        assertThat(sample.flag()).isTrue();
+        assertThat(sample.cipher()).isEqualTo(Cipher.OFB_HMAC);
+    }
+
+    @Test
+    void aKeyWithoutAValueIsBlamedAndNotTheLineAfterIt() {
+        assertThatThrownBy(() -> binder.bind(Sample.class, "flag = on\nlabel =  # later\n\ncount = 2"))
+                .hasMessage("settings:2: label has no value");
+    }
+
+    @Test
     void aPathIsRelativeToTheFileThatGivesIt() throws IOException {
         write("shared/base.conf", "folder = keys");
         assertThat(folder(write("a.conf", "include \"shared/base.conf\"\ncount = 1")))
