@@ -32,7 +32,7 @@ public record Resources(
         int maxChannels,
 
         @Setting(
-                value = "20",
+                value = "100",
                 min = "0.01",
                 max = "1000000",
                 doc =

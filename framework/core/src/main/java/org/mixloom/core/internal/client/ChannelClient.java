@@ -1,0 +1,307 @@
+package org.mixloom.core.internal.client;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Capability;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.Hop;
+import org.mixloom.api.MixInfo;
+import org.mixloom.api.recoding.ChannelCoder;
+import org.mixloom.api.recoding.ChannelRecoding;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.Destination;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.driver.Backoff;
+import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.core.internal.socket.ClientSockets;
+import org.mixloom.core.internal.socket.Session;
+import org.mixloom.core.internal.socket.SessionSource;
+import org.mixloom.core.internal.socket.SocketHost;
+
+/**
+ * A client on a cascade of channels, with one channel for each isolation label. The one for no label is always open, so
+ * that the first connection is quick and a sender that pads does so while the user is idle.
+ */
+public final class ChannelClient implements ClientStack, SessionSource, EntryLink.Listener {
+    private static final String SHARED = "";
+    private static final int MAX_CHANNELS = 1024;
+    private static final int MAX_UNPROVEN = 32;
+    private static final long UPKEEP_INTERVAL = Duration.ofSeconds(15).toNanos();
+    private static final Duration SET_UP_WORK = Duration.ofSeconds(2);
+
+    private final ClientParts parts;
+    private final SocketHost host;
+    private final ClientSockets sockets;
+    private final Entrance entrance;
+    private final Planner planner;
+    private final CompletableFuture<Void> ready = new CompletableFuture<>();
+    private final Map<String, ClientChannel> byLabel = new LinkedHashMap<>();
+    private final Long2ObjectMap<ClientChannel> byId = new Long2ObjectOpenHashMap<>(2);
+    private final Backoff backoff = new Backoff();
+    private volatile NetworkView view = NetworkView.NONE;
+    private int unproven;
+    private int timeOutsInARow;
+    private boolean backingOff;
+    private boolean closed;
+
+    public ChannelClient(ClientParts parts) {
+        this.parts = parts;
+        host = new SocketHost(
+                parts.scope(), parts.network(), parts.budget(), parts.scheme().payloadSize());
+        sockets = new ClientSockets(host, this, () -> view.up());
+        planner = new Planner(parts.scope(), parts.network());
+        entrance = new Entrance(parts, 0, this);
+    }
+
+    @Override
+    public ClientSockets sockets() {
+        return sockets;
+    }
+
+    @Override
+    public CompletableFuture<Void> ready() {
+        return ready;
+    }
+
+    @Override
+    public void follow(NetworkView newView) {
+        view = newView;
+        entrance.follow(newView);
+        backoff.reset();
+        resume();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        sockets.close();
+        List.copyOf(byLabel.values()).forEach(channel -> end(channel, false));
+        entrance.close();
+    }
+
+    @Override
+    public Answer sessionFor(Destination destination, Set<DatagramOption> options) {
+        List<GlobalId> cascade = cascade();
+        Optional<MixInfo> last = cascade.isEmpty() ? Optional.empty() : view.info(cascade.get(cascade.size() - 1));
+        if (last.isEmpty()) {
+            return Missing.NOT_YET;
+        }
+        if (!destination.mix().test(last.get())) {
+            return Missing.NO_SUCH_MIX;
+        }
+        ClientChannel channel = channelFor(destination.isolation());
+        if (channel == null) {
+            return Missing.NOT_YET;
+        }
+        channel.usedLately = true;
+        return new Found(channel.end.session(), channel.proven);
+    }
+
+    @Override
+    public boolean offersUnlinkability() {
+        return false;
+    }
+
+    @Override
+    public void opened(EntryLink link) {
+        resume();
+    }
+
+    @Override
+    public void received(List<Frame> frames) {
+        var touched = new LinkedHashSet<ClientChannel>();
+        for (Frame frame : frames) {
+            ClientChannel channel = byId.get(frame.channel());
+            if (channel == null) {
+                parts.counters().drop("channel-closed", frame.type() == Frame.Type.CLOSE ? 0 : 1);
+            } else if (frame.type() == Frame.Type.CLOSE) {
+                end(channel, false);
+            } else if (channel.receive(frame.bytes())) {
+                touched.add(channel);
+                if (!channel.proven && channel.end.session().heardFromPeer()) {
+                    prove(channel);
+                }
+            } else {
+                end(channel, true);
+            }
+        }
+        touched.forEach(channel -> channel.end.finishBatch());
+    }
+
+    @Override
+    public void closed(EntryLink link) {
+        byLabel.values().stream()
+                .filter(channel -> channel.link.equals(link))
+                .toList()
+                .forEach(channel -> end(channel, false));
+    }
+
+    private List<GlobalId> cascade() {
+        return entrance.mix().map(view::groupWith).orElse(List.of());
+    }
+
+    private void resume() {
+        channelFor(SHARED);
+        sockets.retry();
+    }
+
+    private @Nullable ClientChannel channelFor(String label) {
+        ClientChannel known = byLabel.get(label);
+        EntryLink link = entrance.link();
+        if (known != null || link == null || closed || backingOff || unproven >= MAX_UNPROVEN || !makeRoom()) {
+            return known;
+        }
+        List<GlobalId> cascade = cascade();
+        Optional<List<Hop>> route = cascade.isEmpty() ? Optional.empty() : planner.hops(view, cascade, true);
+        try {
+            return route.isEmpty() ? null : open(label, link, route.get());
+        } catch (RefusedException e) {
+            parts.counters().drop(e.reason());
+        } catch (RuntimeException e) {
+            parts.counters().fault(parts.network().recoding().name(), e);
+        }
+        backOff();
+        return null;
+    }
+
+    private boolean makeRoom() {
+        if (byLabel.size() >= MAX_CHANNELS) {
+            byLabel.values().stream()
+                    .filter(ChannelClient::isSpare)
+                    .findFirst()
+                    .ifPresent(channel -> end(channel, true));
+        }
+        return byLabel.size() < MAX_CHANNELS;
+    }
+
+    private ClientChannel open(String label, EntryLink link, List<Hop> route) throws RefusedException {
+        ChannelCoder coder =
+                ((ChannelRecoding<?>) parts.scheme()).open(route, parts.scope().random());
+        long id;
+        do {
+            id = parts.scope().random().nextLong();
+        } while (id == 0 || byId.containsKey(id));
+        var channel = new ClientChannel(parts, host, link, id, label, coder, broken -> end(broken, true));
+        byLabel.put(label, channel);
+        byId.put(id, channel);
+        unproven++;
+        awaitProof(channel);
+        channel.start();
+        return channel;
+    }
+
+    /** A set-up is never sent twice: if no answer comes, a new channel takes its place. */
+    private void awaitProof(ClientChannel channel) {
+        NetworkSettings network = parts.network();
+        Duration usual = SET_UP_WORK.plus(network.mixingDelay().multipliedBy(6L * network.routeLength()));
+        boolean streams = network.sockets() == NetworkSettings.SocketType.STREAMS;
+        if (network.sockets() == NetworkSettings.SocketType.ONE_WAY_DATAGRAMS) {
+            after(channel, usual.toNanos(), () -> prove(channel));
+            working();
+        } else if (network.strategy().has(Capability.MAY_HOLD_FOREVER) && !streams) {
+            // The answer may need other traffic, this client's included, to push it through the pools.
+            working();
+        } else {
+            boolean patient = network.orderedAndReliable() || network.strategy().has(Capability.MAY_HOLD_FOREVER);
+            long allowance = network.roundTripAllowance().toNanos();
+            after(
+                    channel,
+                    patient ? allowance : Math.min(allowance, usual.toNanos() << Math.min(4, timeOutsInARow / 2)),
+                    () -> {
+                        timeOutsInARow++;
+                        parts.counters().count("set-ups-timed-out", 1);
+                        end(channel, true);
+                    });
+        }
+    }
+
+    private void prove(ClientChannel channel) {
+        channel.proven = true;
+        channel.lastSent = parts.scope().now();
+        unproven--;
+        timeOutsInARow = 0;
+        backoff.reset();
+        after(channel, UPKEEP_INTERVAL, () -> upkeep(channel));
+        channel.end.wake();
+        working();
+        sockets.retry();
+    }
+
+    private void working() {
+        entrance.working(true);
+        ready.complete(null);
+    }
+
+    private void upkeep(ClientChannel channel) {
+        if (isSpare(channel) && !channel.usedLately) {
+            end(channel, true);
+            return;
+        }
+        channel.usedLately = !channel.end.session().isIdle();
+        long now = parts.scope().now();
+        if (channel.end.cellsSent() != channel.cellsAtLastCheck) {
+            channel.cellsAtLastCheck = channel.end.cellsSent();
+            channel.lastSent = now;
+        } else if (!parts.network().orderedAndReliable() && now - channel.lastSent >= Session.KEEP_ALIVE.toNanos()) {
+            channel.end.session().nudge();
+        }
+        after(channel, UPKEEP_INTERVAL, () -> upkeep(channel));
+    }
+
+    private static boolean isSpare(ClientChannel channel) {
+        return channel.proven
+                && !channel.isolation.equals(SHARED)
+                && channel.end.session().isIdle();
+    }
+
+    private void after(ClientChannel channel, long nanos, Runnable task) {
+        if (channel.timer != null) {
+            channel.timer.cancel();
+        }
+        channel.timer = parts.scope().lane().schedule(nanos, task);
+    }
+
+    private void end(ClientChannel channel, boolean tellEntry) {
+        if (!byId.remove(channel.id, channel)) {
+            return;
+        }
+        byLabel.remove(channel.isolation);
+        if (channel.timer != null) {
+            channel.timer.cancel();
+        }
+        channel.end.close();
+        if (tellEntry) {
+            channel.link.send(List.of(parts.filler(Frame.Type.CLOSE, channel.id, new byte[0])));
+        }
+        if (!channel.proven) {
+            unproven--;
+        }
+        if (channel.isolation.equals(SHARED)) {
+            entrance.working(false);
+        }
+        if (!channel.proven || channel.isolation.equals(SHARED)) {
+            backOff();
+        }
+    }
+
+    private void backOff() {
+        if (!backingOff && !closed) {
+            backingOff = true;
+            parts.scope().lane().schedule(backoff.nextNanos(parts.scope().random()), () -> {
+                backingOff = false;
+                resume();
+            });
+        }
+    }
+}

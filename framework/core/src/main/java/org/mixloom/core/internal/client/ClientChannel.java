@@ -1,0 +1,111 @@
+package org.mixloom.core.internal.client;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Timer;
+import org.mixloom.api.recoding.ChannelCoder;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.core.internal.socket.ChannelEnd;
+import org.mixloom.core.internal.socket.SocketHost;
+
+/** A client's end of one channel: wraps what its session sends, and unwraps what comes back. */
+final class ClientChannel implements ChannelEnd.Below {
+    final long id;
+    final String isolation;
+    final EntryLink link;
+    final ChannelEnd end;
+
+    // Whether the set-up is known, or on a one-way network taken, to have come through.
+    boolean proven;
+
+    @Nullable
+    Timer timer;
+
+    long cellsAtLastCheck;
+    long lastSent;
+    boolean usedLately = true;
+
+    private final ClientParts parts;
+    private final ChannelCoder coder;
+    private final long cellsBeforeProof;
+    private final Consumer<ClientChannel> broken;
+
+    ClientChannel(
+            ClientParts parts,
+            SocketHost host,
+            EntryLink link,
+            long id,
+            String isolation,
+            ChannelCoder coder,
+            Consumer<ClientChannel> broken) {
+        this.parts = parts;
+        this.link = link;
+        this.id = id;
+        this.isolation = isolation;
+        this.coder = coder;
+        this.broken = broken;
+        // Until then, cells may pile up at a mix that is still working on the set-up.
+        cellsBeforeProof = parts.network().channelWindow().bytes() / host.cellSize();
+        end = new ChannelEnd(host, null, this);
+    }
+
+    void start() {
+        link.send(coder.setUp().stream()
+                .map(cell -> new Frame(Frame.Type.SET_UP, id, cell))
+                .toList());
+        end.startSending();
+    }
+
+    /** Takes a reply, and returns false if the channel cannot go on. */
+    boolean receive(byte[] cell) {
+        byte[] payload;
+        try {
+            payload = coder.unwrap(cell);
+        } catch (RefusedException e) {
+            parts.counters().drop(e.reason());
+            return !parts.network().orderedAndReliable();
+        } catch (RuntimeException e) {
+            fault(e);
+            return false;
+        }
+        try {
+            end.receive(payload);
+            return true;
+        } catch (RefusedException e) {
+            parts.counters().drop(e.reason());
+            return false;
+        }
+    }
+
+    @Override
+    public boolean hasRoom(Runnable wake) {
+        return (proven || end.cellsSent() < cellsBeforeProof) && link.hasRoom(wake);
+    }
+
+    @Override
+    public void send(List<byte[]> payloads) {
+        var frames = new ArrayList<Frame>(payloads.size());
+        try {
+            for (byte[] payload : payloads) {
+                frames.add(new Frame(Frame.Type.DATA, id, coder.wrap(payload)));
+            }
+        } catch (RefusedException e) {
+            parts.counters().drop(e.reason(), payloads.size() - frames.size());
+        } catch (RuntimeException e) {
+            fault(e);
+        }
+        link.send(frames);
+        if (frames.size() < payloads.size()) {
+            // Nothing more may follow the gap, or a stream would go on without the missing bytes.
+            broken.accept(this);
+        }
+    }
+
+    private void fault(RuntimeException e) {
+        parts.counters().fault(parts.network().recoding().name(), e);
+        parts.counters().drop("plug-in-fault");
+    }
+}

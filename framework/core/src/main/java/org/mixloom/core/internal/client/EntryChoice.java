@@ -1,0 +1,150 @@
+package org.mixloom.core.internal.client;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.mixloom.api.GlobalId;
+import org.mixloom.core.internal.directory.EntryStore;
+import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.settings.Topology;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Which mixes a client dials directly. It keeps them through restarts and outages, because an attacker who could make it
+ * choose again would break mixes until it chose theirs.
+ */
+public final class EntryChoice {
+    private static final Logger LOG = LoggerFactory.getLogger(EntryChoice.class);
+
+    // A client that was switched off has not seen its entry fail for all that time.
+    private static final Duration SECOND_CHANCE = Duration.ofMinutes(5);
+
+    private final Scope scope;
+    private final Topology topology;
+    private final EntryStore store;
+    private final Optional<GlobalId> usersChoice;
+    private final Duration patience;
+    private final List<EntryStore.Entry> entries;
+
+    public EntryChoice(
+            Scope scope, Topology topology, EntryStore store, Optional<GlobalId> usersChoice, Duration patience) {
+        this.scope = scope;
+        this.topology = topology;
+        this.store = store;
+        this.usersChoice = usersChoice;
+        this.patience = patience;
+        this.entries = new ArrayList<>(store.load());
+    }
+
+    /**
+     * The entry for a slot, chosen now if it has none that may be kept.
+     *
+     * @param slot 0 for the main entry; 1 for routes that cannot start there, which is asked only after 0
+     * @param failingFor how long this run has been unable to use the slot's entry
+     */
+    Optional<GlobalId> entry(int slot, NetworkView view, Duration failingFor) {
+        List<GlobalId> allowed = view.entries(topology);
+        if (allowed.isEmpty() || slot > entries.size()) {
+            return Optional.empty();
+        }
+        if (slot == 0 && usersChoice.isPresent()) {
+            Optional<GlobalId> entry = topology == Topology.CASCADE
+                    ? view.groupWith(usersChoice.get()).stream().findFirst()
+                    : usersChoice;
+            return entry.filter(allowed::contains).map(mix -> remember(0, mix));
+        }
+        Optional<EntryStore.Entry> kept = entries.stream()
+                .skip(slot)
+                .findFirst()
+                .filter(entry -> allowed.contains(entry.mix()) && fits(slot, entry.mix(), view));
+        if (kept.isPresent() && !isGivenUp(kept.get(), failingFor)) {
+            return kept.map(EntryStore.Entry::mix);
+        }
+        List<GlobalId> others = allowed.stream()
+                .filter(mix -> isUp(mix, view) && fits(slot, mix, view))
+                .filter(mix -> kept.isEmpty() || !kept.get().mix().equals(mix))
+                .toList();
+        if (others.isEmpty()) {
+            return kept.map(EntryStore.Entry::mix);
+        }
+        if (slot < entries.size()) {
+            LOG.warn(
+                    kept.isPresent()
+                            ? "The entry has been unreachable for longer than entry-patience; choosing another"
+                            : "The entry may no longer be used; choosing another");
+        }
+        return Optional.of(remember(slot, others.get(scope.random().nextInt(others.size()))));
+    }
+
+    boolean isUsersChoice(int slot) {
+        return slot == 0 && usersChoice.isPresent();
+    }
+
+    /** Records whether an entry works. */
+    void report(GlobalId mix, boolean working) {
+        for (int slot = 0; slot < entries.size(); slot++) {
+            EntryStore.Entry entry = entries.get(slot);
+            if (entry.mix().equals(mix) && entry.downSince().isPresent() == working) {
+                entries.set(
+                        slot,
+                        new EntryStore.Entry(
+                                mix,
+                                working
+                                        ? Optional.empty()
+                                        : Optional.of(scope.driver().wallClock())));
+                save();
+            }
+        }
+    }
+
+    /** The mixes that must be up for this entry to be of use. */
+    List<GlobalId> needs(GlobalId entry, NetworkView view) {
+        return topology == Topology.CASCADE ? view.groupWith(entry) : List.of(entry);
+    }
+
+    private boolean isUp(GlobalId entry, NetworkView view) {
+        return needs(entry, view).stream().allMatch(mix -> view.info(mix).isPresent());
+    }
+
+    private boolean fits(int slot, GlobalId mix, NetworkView view) {
+        if (slot == 0) {
+            return true;
+        }
+        GlobalId main = entries.get(0).mix();
+        return !mix.equals(main)
+                && view.info(main)
+                        .flatMap(one -> view.info(mix).map(one::independentOf))
+                        .orElse(true);
+    }
+
+    private boolean isGivenUp(EntryStore.Entry entry, Duration failingFor) {
+        boolean tried = failingFor.compareTo(patience) >= 0 || failingFor.compareTo(SECOND_CHANCE) >= 0;
+        return tried
+                && entry.downSince()
+                        .filter(since ->
+                                !since.plus(patience).isAfter(scope.driver().wallClock()))
+                        .isPresent();
+    }
+
+    private GlobalId remember(int slot, GlobalId mix) {
+        if (slot == entries.size()) {
+            entries.add(new EntryStore.Entry(mix, Optional.empty()));
+            save();
+        } else if (!entries.get(slot).mix().equals(mix)) {
+            entries.set(slot, new EntryStore.Entry(mix, Optional.empty()));
+            save();
+        }
+        return mix;
+    }
+
+    private void save() {
+        try {
+            store.save(List.copyOf(entries));
+        } catch (RuntimeException e) {
+            LOG.error("Could not save the chosen entry, so a restart may choose another: {}", e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package org.mixloom.core.internal.directory;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.Hop;
+import org.mixloom.api.HopHeader;
+import org.mixloom.api.MixInfo;
+import org.mixloom.core.internal.settings.Topology;
+
+/** A directory, indexed for the questions that nodes ask of it. Immutable. */
+public final class NetworkView {
+    /** What a node knows before the first directory, and after the last has expired. */
+    public static final NetworkView NONE =
+            new NetworkView(new Directory(0, Instant.EPOCH, "", List.of(), List.of(), Map.of()));
+
+    private final Directory directory;
+    private final Set<GlobalId> admitted = new HashSet<>();
+    private final Map<GlobalId, MixInfo> infos = new HashMap<>();
+    private final Map<Bytes, GlobalId> byLinkKey = new HashMap<>();
+    private final List<MixInfo> up;
+    private final List<List<MixInfo>> upByGroup;
+
+    public NetworkView(Directory directory) {
+        this.directory = directory;
+        var live = new ArrayList<MixInfo>();
+        for (Directory.Admitted mix : directory.admitted()) {
+            admitted.add(mix.id());
+            Descriptor descriptor = directory.descriptors().get(mix.id());
+            if (descriptor != null) {
+                var info = new MixInfo(mix.id(), mix.operator(), descriptor.services());
+                live.add(info);
+                infos.put(mix.id(), info);
+                byLinkKey.put(descriptor.linkKey(), mix.id());
+            }
+        }
+        up = List.copyOf(live);
+        upByGroup = directory.groups().stream()
+                .map(group -> group.stream().flatMap(id -> info(id).stream()).toList())
+                .toList();
+    }
+
+    public Instant expires() {
+        return directory.expires();
+    }
+
+    public boolean admits(GlobalId mix) {
+        return admitted.contains(mix);
+    }
+
+    /** All admitted mixes, up or not. */
+    public List<GlobalId> admitted() {
+        return directory.admitted().stream().map(Directory.Admitted::id).toList();
+    }
+
+    /** The mixes that are up. */
+    public List<MixInfo> up() {
+        return up;
+    }
+
+    /** The cascades or layers. */
+    public List<List<GlobalId>> groups() {
+        return directory.groups();
+    }
+
+    /** The mixes of one cascade or layer that are up. */
+    public List<MixInfo> upIn(int group) {
+        return upByGroup.get(group);
+    }
+
+    /** The index of the cascade or layer that holds the mix, or -1. */
+    public int groupOf(GlobalId mix) {
+        for (int group = 0; group < groups().size(); group++) {
+            if (groups().get(group).contains(mix)) {
+                return group;
+            }
+        }
+        return -1;
+    }
+
+    /** The cascade or layer that holds the mix, or no mixes. */
+    public List<GlobalId> groupWith(GlobalId mix) {
+        int group = groupOf(mix);
+        return group < 0 ? List.of() : groups().get(group);
+    }
+
+    /** The mixes that clients may dial, up or not. */
+    public List<GlobalId> entries(Topology topology) {
+        return switch (topology) {
+            case CASCADE -> groups().stream().map(cascade -> cascade.get(0)).toList();
+            case STRATIFIED -> groups().isEmpty() ? List.of() : groups().get(0);
+            case FREE_ROUTE -> admitted();
+        };
+    }
+
+    public Optional<MixInfo> info(GlobalId mix) {
+        return Optional.ofNullable(infos.get(mix));
+    }
+
+    public Optional<Descriptor> descriptor(GlobalId mix) {
+        return infos.containsKey(mix)
+                ? Optional.ofNullable(directory.descriptors().get(mix))
+                : Optional.empty();
+    }
+
+    public Optional<GlobalId> ownerOf(Bytes linkKey) {
+        return Optional.ofNullable(byLinkKey.get(linkKey));
+    }
+
+    /** The route with each mix's key, or empty if a mix is down or has no key that it would accept in this epoch. */
+    public Optional<List<Hop>> hops(List<GlobalId> route, List<HopHeader> headers, long epoch) {
+        var hops = new ArrayList<Hop>(route.size());
+        for (GlobalId mix : route) {
+            Map<Long, Bytes> keys = descriptor(mix).map(Descriptor::keys).orElse(Map.of());
+            Bytes key = keys.getOrDefault(epoch, keys.getOrDefault(epoch + 1, keys.get(epoch - 1)));
+            if (key == null) {
+                return Optional.empty();
+            }
+            hops.add(new Hop(mix, key, headers.get(hops.size())));
+        }
+        return Optional.of(hops);
+    }
+}

@@ -1,0 +1,31 @@
+package org.mixloom.core.internal.driver;
+
+import java.security.SecureRandom;
+import java.time.Instant;
+
+/** The source of a node's time, randomness and concurrency. */
+public interface Driver extends AutoCloseable {
+    /** Monotonic nanoseconds. */
+    long now();
+
+    Instant wallClock();
+
+    /** A generator for one part of a node. */
+    SecureRandom newRandom();
+
+    /** A lane for one part of a node. Lanes may share a thread, so no task blocks. */
+    Lane newLane(String purpose);
+
+    /** The cores that a node may plan with. */
+    int cores();
+
+    /** Runs public-key work for a peer apart from all lanes. Returns false if too much is waiting. */
+    boolean trySetUp(Runnable work);
+
+    /** Runs slow work of the node's own, such as key generation, in order and apart from all lanes. */
+    void inBackground(Runnable work);
+
+    /** Ends all lanes. Tasks that have not run never will. */
+    @Override
+    void close();
+}

@@ -1,0 +1,14 @@
+package org.mixloom.core.internal.driver;
+
+import org.mixloom.api.Timer;
+
+/** Runs tasks one at a time, so that state confined to it needs no lock. Any thread may hand it tasks. */
+public interface Lane {
+    /** Runs the task soon, after those handed in before. */
+    void execute(Runnable task);
+
+    Timer schedule(long delayNanos, Runnable task);
+
+    /** Runs the task and returns when it has. For starting and stopping, from outside any lane. */
+    void runAndWait(Runnable task);
+}

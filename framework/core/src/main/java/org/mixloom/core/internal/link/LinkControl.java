@@ -1,0 +1,50 @@
+package org.mixloom.core.internal.link;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.transport.Link;
+
+/** A handle on a link that may not have opened yet. Any thread may use it. */
+public final class LinkControl {
+    private final Runnable resume = this::resumeReading;
+    private volatile @Nullable Link link;
+    private volatile boolean closed;
+
+    public void opened(Link opened) {
+        link = opened;
+        if (closed) {
+            opened.close();
+        } else {
+            opened.wake();
+        }
+    }
+
+    public boolean isOpen() {
+        return link != null && !closed;
+    }
+
+    public void wake() {
+        ifOpened(Link::wake);
+    }
+
+    /** Always the same object, so that a queue blocks this link only once. */
+    public Runnable resume() {
+        return resume;
+    }
+
+    public void close() {
+        closed = true;
+        ifOpened(Link::close);
+    }
+
+    private void resumeReading() {
+        ifOpened(Link::resumeReading);
+    }
+
+    private void ifOpened(Consumer<Link> action) {
+        Link current = link;
+        if (current != null) {
+            action.accept(current);
+        }
+    }
+}

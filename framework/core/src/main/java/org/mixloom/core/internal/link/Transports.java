@@ -1,0 +1,58 @@
+package org.mixloom.core.internal.link;
+
+import java.util.stream.IntStream;
+import org.mixloom.api.Direction;
+import org.mixloom.api.recoding.Recoding;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.api.transport.TransportContext;
+import org.mixloom.api.transport.TransportPlugin;
+import org.mixloom.core.internal.driver.Counters;
+import org.mixloom.core.internal.settings.Chosen;
+import org.mixloom.core.internal.settings.NetworkSettings;
+
+/** The transports of a network: one object for both kinds of link if their settings are the same. */
+public record Transports(Transport clientLink, Transport mixLink) implements AutoCloseable {
+    /** Creates the transports that the network names. Many nodes may share them. */
+    public static Transports create(NetworkSettings network, Counters counters) {
+        Recoding<?> scheme = network.scheme();
+        int largest = IntStream.range(0, network.routeLength())
+                .map(position ->
+                        Math.max(scheme.size(Direction.REQUEST, position), scheme.size(Direction.REPLY, position)))
+                .max()
+                .orElseThrow();
+        var context = new TransportContext() {
+            @Override
+            public int maxFrameBytes() {
+                return largest;
+            }
+
+            @Override
+            public void drop(String reason) {
+                counters.drop(reason);
+            }
+        };
+        Chosen<TransportPlugin<?>> clients = network.clientLink();
+        Chosen<TransportPlugin<?>> mixes = network.mixLink();
+        Transport first = create(clients.plugin(), clients, context);
+        boolean same = clients.name().equals(mixes.name()) && clients.settings().equals(mixes.settings());
+        return new Transports(first, same ? first : create(mixes.plugin(), mixes, context));
+    }
+
+    /** Whether one port serves both clients and mixes. */
+    public boolean shared() {
+        return clientLink.equals(mixLink);
+    }
+
+    @Override
+    public void close() {
+        clientLink.close();
+        if (!shared()) {
+            mixLink.close();
+        }
+    }
+
+    private static <S extends Record> Transport create(
+            TransportPlugin<S> plugin, Chosen<?> chosen, TransportContext context) {
+        return plugin.create(chosen.settingsFor(plugin), context);
+    }
+}

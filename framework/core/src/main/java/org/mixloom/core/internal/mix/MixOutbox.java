@@ -1,0 +1,66 @@
+package org.mixloom.core.internal.mix;
+
+import java.util.List;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.core.internal.driver.Counters;
+import org.mixloom.core.internal.link.LinkControl;
+import org.mixloom.core.internal.queue.Batcher;
+import org.mixloom.core.internal.queue.LayerQueue;
+
+/** The one queue towards another mix. */
+final class MixOutbox implements Outbox {
+    private final LayerQueue<Frame> queue;
+    private final Counters counters;
+    private final Batcher<Frame> inlet;
+
+    /**
+     * Creates the queue.
+     *
+     * @param pushesBack whether workers wait while it is full. Where links can form a cycle they must not, so it drops.
+     */
+    MixOutbox(MixParts parts, LinkControl link, boolean pushesBack) {
+        counters = parts.counters();
+        queue = new LayerQueue<>(parts.env().resources().queueSize().bytes(), frame -> frame.bytes().length);
+        queue.consumedBy(link::wake);
+        inlet = new Batcher<>(batch -> {
+            // A flush of the strategy counts as one batch, so a healthy link takes it whole however large it is.
+            if (!pushesBack && queue.isFull()) {
+                Outbox.countLost(counters, "next-hop-full", batch);
+            } else if (!queue.put(batch)) {
+                Outbox.countLost(counters, "link-down", batch);
+            }
+        });
+    }
+
+    @Override
+    public Batcher<Frame> newInlet(Runnable lost) {
+        return inlet;
+    }
+
+    @Override
+    public void offer(Frame frame) {
+        if (!queue.isFull()) {
+            queue.put(List.of(frame));
+        }
+    }
+
+    @Override
+    public List<Frame> take(int maxBytes) {
+        return queue.take(maxBytes);
+    }
+
+    @Override
+    public boolean hasRoom(Runnable wake) {
+        return queue.hasRoom(wake);
+    }
+
+    @Override
+    public boolean isFull() {
+        return queue.isFull();
+    }
+
+    @Override
+    public void close() {
+        counters.drop("link-down", queue.close());
+    }
+}

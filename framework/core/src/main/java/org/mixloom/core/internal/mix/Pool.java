@@ -1,0 +1,207 @@
+package org.mixloom.core.internal.mix;
+
+import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Capability;
+import org.mixloom.api.Direction;
+import org.mixloom.api.Message;
+import org.mixloom.api.MixInfo;
+import org.mixloom.api.User;
+import org.mixloom.api.strategy.Strategy;
+import org.mixloom.api.strategy.StrategyContext;
+import org.mixloom.api.strategy.StrategyPlugin;
+import org.mixloom.core.internal.driver.LaneContext;
+import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.queue.LayerQueue;
+import org.mixloom.core.internal.settings.NetworkSettings;
+
+/**
+ * One instance of the strategy, and the promises that the framework keeps for it: its memory bound, a channel's order
+ * if the network asks for that, and a close that follows its channel's cells. Used under the monitor of {@link Mixing}.
+ */
+final class Pool extends LaneContext implements StrategyContext {
+    /** One direction of one channel. */
+    static final class Passage {
+        private boolean joined;
+        private int held;
+        private @Nullable Queue<Message> inOrder;
+        private @Nullable Message waitingClose;
+    }
+
+    private final MixParts parts;
+    private final Output output;
+    private final Consumer<Runnable> exclusively;
+    private final long bound;
+    private final boolean keepsOrder;
+    // Only a pool that empties by itself may hold its intake back, and only where no cycle can form.
+    private final boolean pushesBack;
+    private final Set<Runnable> blocked = new LinkedHashSet<>();
+    private @Nullable Strategy strategy;
+    private @Nullable Message arriving;
+    private long heldBytes;
+    private long held;
+
+    Pool(MixParts parts, Scope scope, Output output, Consumer<Runnable> exclusively) {
+        super(scope, parts.network().strategy().name());
+        this.parts = parts;
+        this.output = output;
+        this.exclusively = exclusively;
+        NetworkSettings network = parts.network();
+        bound = network.strategyMemory().bytes();
+        keepsOrder = network.keepChannelOrder() && !network.strategy().has(Capability.ORDER_PRESERVING);
+        pushesBack = parts.hasChannels() && !network.strategy().has(Capability.MAY_HOLD_FOREVER);
+    }
+
+    void start() {
+        strategy = create(parts.network().strategy().plugin());
+    }
+
+    long held() {
+        return held;
+    }
+
+    boolean hasRoom(Runnable wake) {
+        if (pushesBack && heldBytes >= bound) {
+            blocked.add(wake);
+            return false;
+        }
+        return true;
+    }
+
+    void join(Channel channel, Direction direction) {
+        Passage passage = channel.passage(direction);
+        if (!passage.joined) {
+            passage.joined = true;
+            passage.inOrder = keepsOrder ? new ArrayDeque<>(2) : null;
+            tell(rule -> rule.joined(channel.user, direction));
+        }
+    }
+
+    void accept(Message message, @Nullable Channel channel) {
+        boolean close = message.type() == Message.Type.CLOSE;
+        if (pushesBack || heldBytes < bound) {
+            hold(message, channel);
+        } else if (close && channel != null) {
+            sendClose(message, channel.passage(message.direction()));
+        } else {
+            parts.drop(message, "strategy-full");
+        }
+        if (close && channel != null) {
+            channel.passage(message.direction()).joined = false;
+            tell(rule -> rule.left(channel.user, message.direction()));
+        }
+    }
+
+    @Override
+    public void release(Message message) {
+        settle(message, null);
+    }
+
+    @Override
+    public void drop(Message message, String reason) {
+        settle(message, reason);
+    }
+
+    @Override
+    public void dummy(User user, Direction direction) {
+        output.dummy(Channel.of(user), direction);
+    }
+
+    @Override
+    public List<MixInfo> mixes() {
+        return parts.placement().view().up();
+    }
+
+    @Override
+    protected void enter(Runnable call) {
+        exclusively.accept(call);
+    }
+
+    private void hold(Message message, @Nullable Channel channel) {
+        held++;
+        heldBytes += weight(message);
+        if (channel != null) {
+            Passage passage = channel.passage(message.direction());
+            passage.held++;
+            if (passage.inOrder != null) {
+                passage.inOrder.add(message);
+            }
+        }
+        arriving = message;
+        try {
+            Objects.requireNonNull(strategy).accept(message);
+        } catch (RuntimeException e) {
+            fault(e);
+            if (arriving != null) {
+                settle(message, "plug-in-fault");
+            }
+        }
+        arriving = null;
+    }
+
+    /** The strategy has let go of a message. With no reason to drop it, it leaves, or its channel's oldest does. */
+    private void settle(Message chosen, @Nullable String dropReason) {
+        if (chosen.equals(arriving)) {
+            arriving = null;
+        }
+        held--;
+        heldBytes -= weight(chosen);
+        if (!blocked.isEmpty() && heldBytes < bound) {
+            blocked.forEach(Runnable::run);
+            blocked.clear();
+        }
+        Channel channel = Channel.of(chosen);
+        if (channel == null) {
+            sendOrDrop(chosen, dropReason);
+            return;
+        }
+        Passage passage = channel.passage(chosen.direction());
+        passage.held--;
+        Message leaving = passage.inOrder == null ? chosen : passage.inOrder.remove();
+        if (leaving.type() == Message.Type.CLOSE) {
+            sendClose(leaving, passage);
+            return;
+        }
+        sendOrDrop(leaving, dropReason);
+        if (passage.waitingClose != null) {
+            sendClose(passage.waitingClose, passage);
+        }
+    }
+
+    private void sendOrDrop(Message message, @Nullable String dropReason) {
+        if (dropReason == null) {
+            output.send(message);
+        } else {
+            parts.drop(message, dropReason);
+        }
+    }
+
+    private void sendClose(Message close, Passage passage) {
+        passage.waitingClose = passage.held > 0 ? close : null;
+        if (passage.held == 0) {
+            output.send(close);
+        }
+    }
+
+    private void tell(Consumer<Strategy> news) {
+        try {
+            news.accept(Objects.requireNonNull(strategy));
+        } catch (RuntimeException e) {
+            fault(e);
+        }
+    }
+
+    private <S extends Record> Strategy create(StrategyPlugin<S> plugin) {
+        return plugin.create(parts.network().strategy().settingsFor(plugin), this);
+    }
+
+    private static int weight(Message message) {
+        return message.payload().length + LayerQueue.ITEM_OVERHEAD;
+    }
+}

@@ -1,0 +1,240 @@
+package org.mixloom.core.internal.mix;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Direction;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.Message;
+import org.mixloom.api.User;
+import org.mixloom.api.recoding.LiveKey;
+import org.mixloom.api.recoding.Recoder;
+import org.mixloom.api.recoding.RecoderContext;
+import org.mixloom.api.recoding.Recoding;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.core.internal.driver.LaneContext;
+import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.queue.Batcher;
+import org.mixloom.core.internal.queue.Drain;
+
+/** One Layer 2 worker: runs the scheme's mix side, and opens and closes the channels that are its own. */
+final class Worker<K> extends LaneContext implements RecoderContext<K> {
+    // A packet costs a public-key operation, so smaller batches share the load more evenly.
+    private static final int PACKET_BATCH_BYTES = 16 << 10;
+
+    /** What a worker knows of one channel. */
+    static final class State {
+        private boolean settingUp;
+        private boolean closed;
+        private @Nullable EarlyCells early;
+    }
+
+    private final MixParts parts;
+    private final Scope scope;
+    private final KeyRing<K> keys;
+    private final Mixing mixing;
+    private final Batcher<Message> recoded;
+    private @Nullable Recoder recoder;
+
+    Worker(MixParts parts, Scope scope, KeyRing<K> keys, Mixing mixing) {
+        super(scope, parts.network().recoding().name());
+        this.parts = parts;
+        this.scope = scope;
+        this.keys = keys;
+        this.mixing = mixing;
+        this.recoded = new Batcher<>(mixing::accept);
+    }
+
+    void start(Recoding<K> scheme, int index) {
+        recoder = scheme.recoder(this);
+        int batchBytes = parts.hasChannels() ? Drain.BATCH_BYTES : PACKET_BATCH_BYTES;
+        for (Direction direction : Direction.values()) {
+            Drain.start(
+                    parts.intake().queue(index, direction),
+                    scope.lane(),
+                    batchBytes,
+                    wake -> mixing.hasRoom(direction, wake),
+                    this::process);
+        }
+        Drain.start(parts.intake().aborts(index), scope.lane(), this::process);
+    }
+
+    @Override
+    public List<GlobalId> cascade() {
+        return parts.placement().cascade();
+    }
+
+    @Override
+    public int position() {
+        return parts.placement().position();
+    }
+
+    @Override
+    public List<LiveKey<K>> keys() {
+        return keys.live();
+    }
+
+    @Override
+    public void forward(Message message) {
+        Channel channel = Channel.of(message);
+        if (channel != null && channel.recoding.closed) {
+            parts.counters().drop("channel-closed");
+            return;
+        }
+        if (channel != null && message.type() == Message.Type.SET_UP) {
+            channel.established = true;
+        }
+        recoded.add(message);
+    }
+
+    @Override
+    public void drop(Message message, String reason) {
+        parts.counters().drop(reason);
+        Channel channel = Channel.of(message);
+        if (channel != null && parts.ordered()) {
+            close(channel);
+        }
+    }
+
+    @Override
+    public <T> void setUp(User user, SetUpWork<T> work, Consumer<T> then) {
+        Channel channel = Channel.of(user);
+        channel.recoding.settingUp = true;
+        boolean accepted = scope.driver().trySetUp(() -> {
+            Runnable outcome = attempt(channel, work, then);
+            scope.lane().execute(() -> finishSetUp(channel, outcome));
+        });
+        if (!accepted) {
+            refuse(channel, "set-up-busy");
+        }
+    }
+
+    @Override
+    protected void enter(Runnable call) {
+        call.run();
+        recoded.flush();
+    }
+
+    private void process(List<Message> batch) {
+        for (Message message : batch) {
+            handle(message);
+        }
+        recoded.flush();
+    }
+
+    private void handle(Message message) {
+        Channel channel = Channel.of(message);
+        if (channel == null) {
+            recode(message, null);
+        } else if (channel.recoding.closed) {
+            parts.counters().drop("channel-closed", message.type() == Message.Type.CLOSE ? 0 : 1);
+        } else if (mustWait(message, channel)) {
+            keep(message, channel);
+        } else if (message.type() == Message.Type.CLOSE) {
+            close(channel);
+        } else if (message.direction() == Direction.REPLY && !channel.established) {
+            drop(message, "reply-before-set-up");
+        } else {
+            recode(message, channel);
+            if (channel.established) {
+                resume(channel);
+            }
+        }
+    }
+
+    private static boolean mustWait(Message message, Channel channel) {
+        return message.direction() == Direction.REQUEST
+                && !channel.established
+                && (message.type() == Message.Type.DATA
+                        || (message.type() == Message.Type.CLOSE && channel.recoding.settingUp));
+    }
+
+    private void recode(Message message, @Nullable Channel channel) {
+        try {
+            Objects.requireNonNull(recoder).recode(message);
+        } catch (RefusedException e) {
+            drop(message, e.reason());
+        } catch (RuntimeException e) {
+            fault(e);
+            parts.counters().drop("plug-in-fault");
+            if (channel != null) {
+                close(channel);
+            }
+        }
+    }
+
+    /** On a set-up worker. Returns what is left to do on this worker's lane. */
+    private <T> Runnable attempt(Channel channel, SetUpWork<T> work, Consumer<T> then) {
+        try {
+            T result = work.run();
+            return () -> then.accept(result);
+        } catch (RefusedException e) {
+            return () -> refuse(channel, e.reason());
+        } catch (RuntimeException e) {
+            return () -> {
+                throw e;
+            };
+        }
+    }
+
+    private void finishSetUp(Channel channel, Runnable outcome) {
+        channel.recoding.settingUp = false;
+        if (channel.recoding.closed) {
+            parts.counters().drop("channel-closed");
+            return;
+        }
+        try {
+            outcome.run();
+        } catch (RuntimeException e) {
+            fault(e);
+            refuse(channel, "plug-in-fault");
+        }
+        resume(channel);
+        recoded.flush();
+    }
+
+    private void keep(Message message, Channel channel) {
+        State state = channel.recoding;
+        if (state.early == null) {
+            state.early = new EarlyCells(parts, channel);
+        }
+        if (!state.early.add(message)) {
+            drop(message, "too-many-early-cells");
+        }
+    }
+
+    private void resume(Channel channel) {
+        EarlyCells early = channel.recoding.early;
+        if (early != null) {
+            channel.recoding.early = null;
+            early.takeAll().forEach(this::handle);
+        }
+    }
+
+    private void refuse(Channel channel, String reason) {
+        parts.counters().drop(reason);
+        close(channel);
+    }
+
+    /** A close leaves in both directions, whichever side began it, so it shows nothing of its cause. */
+    private void close(Channel channel) {
+        if (channel.recoding.closed) {
+            return;
+        }
+        channel.recoding.closed = true;
+        resume(channel);
+        parts.users().remove(channel);
+        for (Direction direction : Direction.values()) {
+            Channel.Leg leg = channel.leg(direction);
+            if (leg != null) {
+                leg.link().forget(leg.id());
+            }
+            if (channel.established) {
+                recoded.add(channel.closeMessage(direction));
+            } else if (leg != null && direction == Direction.REPLY) {
+                leg.link().refuse(leg.id());
+            }
+        }
+    }
+}

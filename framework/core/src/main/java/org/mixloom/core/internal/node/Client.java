@@ -1,0 +1,57 @@
+package org.mixloom.core.internal.node;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.socket.Sockets;
+import org.mixloom.core.internal.client.ChannelClient;
+import org.mixloom.core.internal.client.ClientParts;
+import org.mixloom.core.internal.client.ClientStack;
+import org.mixloom.core.internal.client.EntryChoice;
+import org.mixloom.core.internal.directory.DirectoryWatch;
+import org.mixloom.core.internal.directory.EntryStore;
+import org.mixloom.core.internal.driver.Scope;
+
+/** A running client. All of it runs on one lane, so that thousands fit in a process. */
+public final class Client implements AutoCloseable {
+    private final Scope scope;
+    private final ClientStack stack;
+    private final DirectoryWatch watch;
+
+    private Client(Environment env, EntryStore store, Optional<GlobalId> entry, Duration entryPatience) {
+        scope = env.newScope("client");
+        var choice = new EntryChoice(scope, env.network().topology(), store, entry, entryPatience);
+        stack = new ChannelClient(ClientParts.create(env, scope, choice));
+        watch = new DirectoryWatch(scope, stack::follow);
+    }
+
+    /**
+     * Starts a client.
+     *
+     * @param entry the user's own choice of entry mix, or of the cascade that holds it
+     * @param entryPatience how long a remembered entry may be unreachable before another is chosen
+     */
+    public static Client start(Environment env, EntryStore store, Optional<GlobalId> entry, Duration entryPatience) {
+        var client = new Client(env, store, entry, entryPatience);
+        client.watch.follow(env.directory());
+        return client;
+    }
+
+    public Sockets sockets() {
+        return stack.sockets();
+    }
+
+    /** Completes when a route first works. */
+    public CompletableFuture<Void> ready() {
+        return stack.ready();
+    }
+
+    /** Resets all sockets and closes the links. */
+    @Override
+    public void close() {
+        watch.close();
+        scope.lane().runAndWait(stack::close);
+        stack.ready().cancel(false);
+    }
+}

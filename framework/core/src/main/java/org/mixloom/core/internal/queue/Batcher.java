@@ -1,0 +1,32 @@
+package org.mixloom.core.internal.queue;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Gathers items on one thread, so that they cross to another in one step. */
+public final class Batcher<T> {
+    private final Consumer<List<T>> sink;
+    private List<T> pending = List.of();
+
+    public Batcher(Consumer<List<T>> sink) {
+        this.sink = sink;
+    }
+
+    /** Adds an item, and returns how many are now pending. */
+    public int add(T item) {
+        if (pending.isEmpty()) {
+            pending = new ArrayList<>();
+        }
+        pending.add(item);
+        return pending.size();
+    }
+
+    public void flush() {
+        List<T> batch = pending;
+        if (!batch.isEmpty()) {
+            pending = List.of();
+            sink.accept(batch);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package org.mixloom.core.internal.queue;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.mixloom.core.internal.driver.Lane;
+import org.mixloom.core.internal.driver.Signal;
+
+/** The consuming stage of a {@link LayerQueue}: takes one batch for each turn on its lane. */
+public final class Drain<T> {
+    /** A batch that spreads the cost of a hand-over, and keeps a lane for well under a millisecond of symmetric work. */
+    public static final int BATCH_BYTES = 64 << 10;
+
+    private static final long NEXT_PRODUCERS = Duration.ofMillis(1).toNanos();
+
+    private final LayerQueue<T> queue;
+    private final Lane lane;
+    private final int batchBytes;
+    private final Predicate<Runnable> outputHasRoom;
+    private final Consumer<List<T>> consumer;
+    private final Signal signal;
+
+    private Drain(
+            LayerQueue<T> queue,
+            Lane lane,
+            int batchBytes,
+            Predicate<Runnable> outputHasRoom,
+            Consumer<List<T>> consumer) {
+        this.queue = queue;
+        this.lane = lane;
+        this.batchBytes = batchBytes;
+        this.outputHasRoom = outputHasRoom;
+        this.consumer = consumer;
+        this.signal = new Signal(lane, this::turn);
+    }
+
+    /**
+     * Starts a stage that blocks while its output is full.
+     *
+     * @param outputHasRoom whether the next stage takes more; if not, it runs its argument once it does
+     */
+    public static <T> void start(
+            LayerQueue<T> queue,
+            Lane lane,
+            int batchBytes,
+            Predicate<Runnable> outputHasRoom,
+            Consumer<List<T>> consumer) {
+        queue.consumedBy(new Drain<>(queue, lane, batchBytes, outputHasRoom, consumer).signal);
+    }
+
+    /** Starts a stage that always takes what comes. */
+    public static <T> void start(LayerQueue<T> queue, Lane lane, Consumer<List<T>> consumer) {
+        start(queue, lane, BATCH_BYTES, wake -> true, consumer);
+    }
+
+    private void turn() {
+        if (!outputHasRoom.test(signal)) {
+            return;
+        }
+        List<T> batch = queue.take(batchBytes);
+        if (!queue.isEmpty()) {
+            signal.run();
+        } else if (queue.hasBlockedProducers()) {
+            lane.schedule(NEXT_PRODUCERS, signal);
+        }
+        if (!batch.isEmpty()) {
+            consumer.accept(batch);
+        }
+    }
+}

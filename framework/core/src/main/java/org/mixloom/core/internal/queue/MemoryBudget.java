@@ -1,0 +1,134 @@
+package org.mixloom.core.internal.queue;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.driver.Signal;
+
+/**
+ * Bounds what a node queues for its users, whatever their windows say. Over the limit, it evicts the holders of the
+ * oldest data: an honest user's data moves on, while that of a peer who has stopped reading only ages.
+ */
+public final class MemoryBudget {
+    private final long limit;
+    private final Scope scope;
+    private final Signal evict;
+    private final AtomicLong used = new AtomicLong();
+    private final Set<Account> holders = Collections.synchronizedSet(new LinkedHashSet<>());
+
+    public MemoryBudget(long limit, Scope scope) {
+        this.limit = limit;
+        this.scope = scope;
+        this.evict = scope.signal(this::evictOldest);
+    }
+
+    /** Opens an account. The callback may run on any thread, once, and must free what the holder queues. */
+    public Account open(Runnable evicted) {
+        return new Account(evicted);
+    }
+
+    public long limit() {
+        return limit;
+    }
+
+    public long used() {
+        return used.get();
+    }
+
+    /** Whether windows and buffers should stay small. */
+    public boolean isTight() {
+        return used.get() > limit / 4;
+    }
+
+    private void evictOldest() {
+        record Aged(Account account, long age) {}
+        if (used.get() <= limit) {
+            return;
+        }
+        long now = scope.now();
+        List<Aged> oldestFirst = Arrays.stream(holders.toArray(new Account[0]))
+                .map(account -> new Aged(account, now - account.since()))
+                .sorted(Comparator.comparingLong(Aged::age).reversed())
+                .toList();
+        for (Aged holder : oldestFirst) {
+            if (used.get() <= limit - limit / 10) {
+                return;
+            }
+            if (holder.account().closeIfHolding()) {
+                scope.counters().count("evictions", 1);
+                holder.account().evicted.run();
+            }
+        }
+    }
+
+    /** What one holder has queued. Any thread may use it. */
+    public final class Account {
+        private final Runnable evicted;
+        private long held;
+        private boolean closed;
+        // The bytes that were held at one moment. While any of them remain, the oldest is at least that old.
+        private long marked;
+        private long markedAt;
+
+        private Account(Runnable evicted) {
+            this.evicted = evicted;
+        }
+
+        public synchronized void add(long bytes) {
+            if (closed || bytes == 0) {
+                return;
+            }
+            held += bytes;
+            if (held == bytes) {
+                holders.add(this);
+                mark();
+            }
+            if (used.addAndGet(bytes) > limit) {
+                evict.run();
+            }
+        }
+
+        public synchronized void remove(long bytes) {
+            long freed = Math.min(bytes, held);
+            if (freed == 0) {
+                return;
+            }
+            held -= freed;
+            marked -= freed;
+            used.addAndGet(-freed);
+            if (held == 0) {
+                holders.remove(this);
+            } else if (marked <= 0) {
+                mark();
+            }
+        }
+
+        /** Frees all that is held, and ignores what follows. */
+        public synchronized void close() {
+            remove(held);
+            closed = true;
+        }
+
+        private synchronized boolean closeIfHolding() {
+            if (held == 0) {
+                return false;
+            }
+            close();
+            return true;
+        }
+
+        private synchronized long since() {
+            return markedAt;
+        }
+
+        private void mark() {
+            marked = held;
+            markedAt = scope.now();
+        }
+    }
+}

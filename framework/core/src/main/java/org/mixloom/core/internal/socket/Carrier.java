@@ -1,0 +1,19 @@
+package org.mixloom.core.internal.socket;
+
+import java.nio.ByteBuffer;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+
+/** Puts a session's frames into cells, and gives streams whatever the layers below do not: a window, order, no loss. */
+interface Carrier {
+    Backlog backlog();
+
+    /** Writes one cell, with as many frames as may be sent now. */
+    void write(ByteBuffer out);
+
+    /** Writes a cell without frames. It needs no credit. */
+    void writePadding(ByteBuffer out);
+
+    /** Reads a cell, and returns whether it had frames. A refusal ends the session. */
+    boolean read(ByteBuffer in) throws RefusedException;
+}

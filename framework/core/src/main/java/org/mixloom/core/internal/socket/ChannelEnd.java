@@ -1,0 +1,117 @@
+package org.mixloom.core.internal.socket;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Direction;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+import org.mixloom.core.internal.queue.Batcher;
+
+/** Either end of a channel, at Layers 3 and 4: its session, and the sender that paces it. */
+public final class ChannelEnd implements SenderHost.Outflow {
+    // Large enough to spread the cost of waking another thread, small enough for that thread to start early.
+    private static final int BATCH_BYTES = 64 << 10;
+
+    /** The layer below. */
+    public interface Below {
+        boolean hasRoom(Runnable wake);
+
+        void send(List<byte[]> payloads);
+    }
+
+    private final SocketHost host;
+    private final Below below;
+    private final Batcher<byte[]> batch;
+    private final SenderHost sender;
+    private final Session session;
+    private long cellsSent;
+    private boolean closed;
+
+    /**
+     * Creates the end.
+     *
+     * @param ports the last mix's services, or null at the client
+     */
+    public ChannelEnd(SocketHost host, @Nullable PortTable ports, Below below) {
+        this.host = host;
+        this.below = below;
+        batch = new Batcher<>(below::send);
+        sender = new SenderHost(host, ports == null ? Direction.REQUEST : Direction.REPLY, this);
+        session = ports == null ? Session.atClient(host, sender::wake) : Session.atMix(host, ports, sender::wake);
+    }
+
+    public void startSending() {
+        sender.start();
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public long cellsSent() {
+        return cellsSent;
+    }
+
+    /** Reads one payload. Call {@link #finishBatch} after a run of them. */
+    public void receive(byte[] payload) throws RefusedException {
+        if (closed) {
+            throw new RefusedException("channel-closed");
+        }
+        sender.received(!session.read(ByteBuffer.wrap(payload)));
+    }
+
+    public void finishBatch() {
+        session.deliver();
+        wake();
+    }
+
+    public void wake() {
+        if (session.backlog() != Backlog.EMPTY) {
+            sender.wake();
+        }
+    }
+
+    public void close() {
+        closed = true;
+        sender.end();
+        session.fail(ResetCause.PATH_BROKEN);
+    }
+
+    @Override
+    public Backlog backlog() {
+        return closed ? Backlog.EMPTY : session.backlog();
+    }
+
+    @Override
+    public boolean hasRoom(Runnable wake) {
+        return below.hasRoom(wake);
+    }
+
+    @Override
+    public void send() {
+        byte[] payload = new byte[host.cellSize()];
+        session.write(ByteBuffer.wrap(payload));
+        add(payload);
+    }
+
+    @Override
+    public void dummy() {
+        byte[] payload = new byte[host.cellSize()];
+        session.writePadding(ByteBuffer.wrap(payload));
+        add(payload);
+    }
+
+    @Override
+    public void flush() {
+        batch.flush();
+    }
+
+    private void add(byte[] payload) {
+        cellsSent++;
+        if (batch.add(payload) * host.cellSize() >= BATCH_BYTES) {
+            batch.flush();
+        }
+    }
+}

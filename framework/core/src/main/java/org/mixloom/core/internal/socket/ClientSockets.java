@@ -1,0 +1,191 @@
+package org.mixloom.core.internal.socket;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.mixloom.api.MixInfo;
+import org.mixloom.api.Timer;
+import org.mixloom.api.socket.AnonStream;
+import org.mixloom.api.socket.DatagramHandler;
+import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.DatagramSocket;
+import org.mixloom.api.socket.Destination;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.socket.Sockets;
+import org.mixloom.api.socket.StreamHandler;
+import org.mixloom.api.socket.StreamSocket;
+import org.mixloom.core.internal.driver.Signal;
+import org.mixloom.core.internal.settings.NetworkSettings;
+
+/** A client's sockets. Each waits, for a bounded time, until there is a session for it. */
+public final class ClientSockets implements Sockets {
+    private static final int MAX_WAITING = Streams.MAX_STREAMS;
+    private static final Set<DatagramOption> STREAM = Set.of(DatagramOption.DUPLEX, DatagramOption.CONNECTION_BASED);
+
+    private final SocketHost host;
+    private final SessionSource source;
+    private final Supplier<List<MixInfo>> mixes;
+    private final Signal retry;
+    private final Map<Request, Timer> waiting = new LinkedHashMap<>();
+    private volatile boolean closed;
+
+    private interface Request {
+        /** Attaches the socket or fails it, and returns false if it must wait. */
+        boolean settle();
+
+        void fail(ResetCause cause);
+    }
+
+    public ClientSockets(SocketHost host, SessionSource source, Supplier<List<MixInfo>> mixes) {
+        this.host = host;
+        this.source = source;
+        this.mixes = mixes;
+        this.retry = host.scope().signal(this::settleWaiting);
+    }
+
+    @Override
+    public AnonStream openStream(Destination destination, StreamHandler handler) {
+        if (host.network().sockets() != NetworkSettings.SocketType.STREAMS) {
+            throw new IllegalStateException(
+                    "this network carries no streams; its settings would need sockets = streams");
+        }
+        var stream = new Stream(host);
+        stream.setHandler(handler);
+        submit(new Request() {
+            @Override
+            public boolean settle() {
+                return stream.isOver()
+                        || place(this, destination, STREAM, found -> {
+                            if (found.proven()) {
+                                found.session().attach(stream, destination.port());
+                            }
+                            return found.proven();
+                        });
+            }
+
+            @Override
+            public void fail(ResetCause cause) {
+                stream.fail(cause);
+            }
+        });
+        return stream;
+    }
+
+    @Override
+    public StreamSocket connect(Destination destination) {
+        var inbox = new StreamInbox();
+        return new BlockingStream(openStream(destination, inbox), inbox);
+    }
+
+    @Override
+    public DatagramSocket openDatagrams(Destination destination, Set<DatagramOption> options, DatagramHandler handler) {
+        if (options.contains(DatagramOption.DUPLEX)
+                && host.network().sockets() == NetworkSettings.SocketType.ONE_WAY_DATAGRAMS) {
+            throw new IllegalStateException(
+                    "this network carries no replies; its settings would need sockets = datagrams");
+        }
+        var socket =
+                new DatagramEnd(host, destination.port(), options, lost -> submit(datagramRequest(lost, destination)));
+        socket.setHandler(handler);
+        submit(datagramRequest(socket, destination));
+        return socket;
+    }
+
+    @Override
+    public List<MixInfo> mixes() {
+        return mixes.get();
+    }
+
+    /** A session may have become available. */
+    public void retry() {
+        retry.run();
+    }
+
+    /** On the lane: fails the sockets that wait, and all that are opened later. */
+    public void close() {
+        closed = true;
+        waiting.forEach((request, deadline) -> {
+            deadline.cancel();
+            request.fail(ResetCause.PATH_BROKEN);
+        });
+        waiting.clear();
+    }
+
+    private Request datagramRequest(DatagramEnd socket, Destination destination) {
+        return new Request() {
+            @Override
+            public boolean settle() {
+                return socket.isOver()
+                        || place(this, destination, socket.options(), found -> {
+                            found.session().attach(socket);
+                            return true;
+                        });
+            }
+
+            @Override
+            public void fail(ResetCause cause) {
+                socket.fail(cause);
+            }
+        };
+    }
+
+    private boolean place(
+            Request request,
+            Destination destination,
+            Set<DatagramOption> options,
+            Predicate<SessionSource.Found> attach) {
+        SessionSource.Answer answer;
+        try {
+            answer = source.sessionFor(destination, options);
+        } catch (RuntimeException e) {
+            host.scope().counters().fault("destination-test", e);
+            answer = SessionSource.Missing.NO_SUCH_MIX;
+        }
+        if (answer == SessionSource.Missing.NO_SUCH_MIX) {
+            request.fail(ResetCause.NO_SUCH_MIX);
+            return true;
+        }
+        return answer instanceof SessionSource.Found found && attach.test(found);
+    }
+
+    private void submit(Request request) {
+        if (closed) {
+            // The lane may be gone, and the caller must not wait for it.
+            request.fail(ResetCause.PATH_BROKEN);
+            return;
+        }
+        host.scope().lane().execute(() -> {
+            if (closed) {
+                request.fail(ResetCause.PATH_BROKEN);
+            } else if (!request.settle()) {
+                keepWaiting(request);
+            }
+        });
+    }
+
+    private void keepWaiting(Request request) {
+        if (waiting.size() >= MAX_WAITING) {
+            request.fail(ResetCause.UNREACHABLE);
+            return;
+        }
+        waiting.put(
+                request,
+                host.scope().lane().schedule(host.network().roundTripAllowance().toNanos(), () -> {
+                    waiting.remove(request);
+                    request.fail(ResetCause.UNREACHABLE);
+                }));
+    }
+
+    private void settleWaiting() {
+        waiting.entrySet().removeIf(entry -> {
+            boolean settled = entry.getKey().settle();
+            if (settled) {
+                entry.getValue().cancel();
+            }
+            return settled;
+        });
+    }
+}

@@ -1,0 +1,209 @@
+package org.mixloom.core.internal.socket;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.socket.DatagramHandler;
+import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.DatagramSocket;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.core.internal.driver.Lane;
+import org.mixloom.core.internal.queue.LayerQueue;
+import org.mixloom.core.internal.queue.MemoryBudget;
+
+/** One end of a datagram socket. Any thread fills its queue; everything else runs on the lane. */
+final class DatagramEnd implements DatagramSocket {
+    private static final int QUEUE_BYTES = 256 << 10;
+
+    private final SocketHost host;
+    private final int port;
+    private final Set<DatagramOption> options;
+    // At a client: finds another session, since datagrams promise nothing that a new one would break.
+    private final @Nullable Consumer<DatagramEnd> reroute;
+    private final LayerQueue<byte[]> queue;
+    private final MemoryBudget.Account account;
+    // One object, so that the queue blocks the sender only once.
+    private final Runnable writable = this::tellWritable;
+    private volatile boolean closing;
+
+    private @Nullable DatagramHandler handler;
+    private @Nullable Datagrams session;
+    private int number;
+    private byte @Nullable [] sending;
+    private int sendingNumber;
+    private int nextPart;
+    private boolean over;
+
+    DatagramEnd(SocketHost host, int port, Set<DatagramOption> options, @Nullable Consumer<DatagramEnd> reroute) {
+        this.host = host;
+        this.port = port;
+        this.options = Set.copyOf(options);
+        this.reroute = reroute;
+        Lane lane = host.scope().lane();
+        this.queue = new LayerQueue<>(QUEUE_BYTES, datagram -> datagram.length);
+        this.account = host.budget().open(() -> lane.execute(() -> fail(ResetCause.PATH_BROKEN)));
+        queue.consumedBy(() -> lane.execute(this::advance));
+    }
+
+    static DatagramEnd atService(SocketHost host, int port, Set<DatagramOption> options) {
+        return new DatagramEnd(host, port, options, null);
+    }
+
+    static void checkSize(byte[] datagram) {
+        if (datagram.length > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "a datagram has at most " + MAX_BYTES + " bytes, unlike " + datagram.length);
+        }
+    }
+
+    @Override
+    public boolean send(byte[] datagram) {
+        checkSize(datagram);
+        if (reroute == null && !options.contains(DatagramOption.DUPLEX)) {
+            throw new IllegalStateException("the client did not ask for replies");
+        }
+        if (closing || !queue.hasRoom(writable)) {
+            return false;
+        }
+        account.add(datagram.length + LayerQueue.ITEM_OVERHEAD);
+        return queue.put(List.of(datagram));
+    }
+
+    @Override
+    public Set<DatagramOption> options() {
+        return options;
+    }
+
+    @Override
+    public int unsplitSize() {
+        return Datagrams.partSize(host);
+    }
+
+    @Override
+    public void close() {
+        closing = true;
+        host.scope().lane().execute(() -> {
+            handler = null;
+            advance();
+        });
+    }
+
+    void setHandler(DatagramHandler handler) {
+        this.handler = handler;
+    }
+
+    void attach(Datagrams session, int number) {
+        this.session = session;
+        this.number = number;
+        advance();
+    }
+
+    int port() {
+        return port;
+    }
+
+    int number() {
+        return number;
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    int nextPartLength() {
+        return Math.min(unsplitSize(), Objects.requireNonNull(sending).length - nextPart * unsplitSize());
+    }
+
+    void writePart(ByteBuffer out) {
+        byte[] datagram = Objects.requireNonNull(sending);
+        int parts = Math.max(1, (datagram.length + unsplitSize() - 1) / unsplitSize());
+        out.putInt(sendingNumber).putShort((short) nextPart).putShort((short) parts);
+        out.put(datagram, nextPart * unsplitSize(), nextPartLength());
+        if (++nextPart < parts) {
+            Objects.requireNonNull(session).wantsTurn(this);
+        } else {
+            finishSending();
+            advance();
+        }
+    }
+
+    void deliver(byte[] datagram) {
+        if (handler == null) {
+            host.scope().counters().drop("socket-closed");
+        }
+        tell(reader -> reader.onDatagram(datagram));
+    }
+
+    void sessionEnded(ResetCause cause) {
+        session = null;
+        if (reroute == null) {
+            fail(cause);
+            return;
+        }
+        if (sending != null) {
+            host.scope().counters().drop("channel-closed");
+            finishSending();
+        }
+        reroute.accept(this);
+    }
+
+    void fail(ResetCause cause) {
+        DatagramHandler last = handler;
+        end(false);
+        if (last != null) {
+            host.callHandler(() -> last.onClosed(cause));
+        }
+    }
+
+    /** Starts on the next datagram, or ends a closed socket that has none left. */
+    private void advance() {
+        if (over || sending != null) {
+            return;
+        }
+        // Read before the queue, so that a datagram sent just before the close is seen.
+        boolean last = closing;
+        if (queue.isEmpty()) {
+            if (last) {
+                end(true);
+            }
+        } else if (session != null) {
+            Datagrams current = session;
+            sending = queue.take(1).get(0);
+            sendingNumber = current.nextDatagramNumber();
+            nextPart = 0;
+            current.wantsTurn(this);
+        }
+    }
+
+    private void tellWritable() {
+        tell(DatagramHandler::onWritable);
+    }
+
+    private void finishSending() {
+        account.remove(Objects.requireNonNull(sending).length + LayerQueue.ITEM_OVERHEAD);
+        sending = null;
+    }
+
+    private void end(boolean tellPeer) {
+        over = true;
+        closing = true;
+        handler = null;
+        host.scope().counters().drop("socket-closed", queue.close() + (sending == null ? 0 : 1));
+        sending = null;
+        account.close();
+        if (session != null) {
+            session.forget(number, this, tellPeer);
+            session = null;
+        }
+    }
+
+    private void tell(Consumer<DatagramHandler> news) {
+        DatagramHandler current = handler;
+        if (current != null) {
+            host.callHandler(() -> news.accept(current));
+        }
+    }
+}

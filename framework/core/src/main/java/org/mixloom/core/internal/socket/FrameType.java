@@ -1,0 +1,65 @@
+package org.mixloom.core.internal.socket;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.mixloom.api.recoding.RefusedException;
+
+/** The frames inside a cell. Each has a type (1 byte), a socket's number (4), a length (2) and a body. */
+enum FrameType {
+    /** The rest of the cell is padding. */
+    END(0),
+    OPEN(1),
+    DATA(2),
+    FIN(3),
+    RESET(4),
+    CREDIT(5),
+    DATAGRAM(6),
+    DATAGRAM_CLOSE(7);
+
+    static final int HEADER = 7;
+
+    private static final List<FrameType> ALL = List.of(values());
+
+    private final byte code;
+
+    FrameType(int code) {
+        this.code = (byte) code;
+    }
+
+    /** Hears the frames of a cell. The body is a view that stays valid. */
+    interface Reader {
+        void frame(FrameType type, int socket, ByteBuffer body) throws RefusedException;
+    }
+
+    void writeHeader(ByteBuffer out, int socket, int length) {
+        out.put(code).putInt(socket).putShort((short) length);
+    }
+
+    /** Reads frames up to the padding or the end, and returns whether there were any. */
+    static boolean readAll(ByteBuffer in, Reader reader) throws RefusedException {
+        boolean any = false;
+        while (in.hasRemaining()) {
+            int code = in.get();
+            if (code == END.code) {
+                break;
+            }
+            if (code < 0 || code >= ALL.size() || in.remaining() < HEADER - 1) {
+                throw malformed();
+            }
+            int socket = in.getInt();
+            int length = Short.toUnsignedInt(in.getShort());
+            if (length > in.remaining()) {
+                throw malformed();
+            }
+            ByteBuffer body = in.slice(in.position(), length);
+            in.position(in.position() + length);
+            reader.frame(ALL.get(code), socket, body);
+            any = true;
+        }
+        return any;
+    }
+
+    static RefusedException malformed() {
+        return new RefusedException("bad-socket-frame");
+    }
+}

@@ -1,0 +1,87 @@
+package org.mixloom.core.internal.socket;
+
+import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.socket.DatagramSocket;
+import org.mixloom.core.internal.queue.LayerQueue;
+import org.mixloom.core.internal.queue.MemoryBudget;
+
+/** Rejoins one session's datagrams from parts that come in any order, twice or never. */
+final class Reassembly {
+    private static final int MAX_INCOMPLETE = 1024;
+
+    private final SocketHost host;
+    private final Int2ObjectLinkedOpenHashMap<Incomplete> incomplete = new Int2ObjectLinkedOpenHashMap<>(1);
+
+    Reassembly(SocketHost host) {
+        this.host = host;
+    }
+
+    boolean isEmpty() {
+        return incomplete.isEmpty();
+    }
+
+    /** Returns the whole datagram once this part completes it. */
+    byte @Nullable [] add(int number, int index, int count, byte[] part) throws RefusedException {
+        Incomplete datagram = incomplete.get(number);
+        if (datagram == null) {
+            if (incomplete.size() >= MAX_INCOMPLETE) {
+                giveUp(incomplete.firstIntKey());
+            }
+            datagram = new Incomplete(
+                    count, host.budget().open(() -> host.scope().lane().execute(() -> giveUp(number))));
+            incomplete.put(number, datagram);
+        }
+        if (count != datagram.count
+                || datagram.bytes + part.length > DatagramSocket.MAX_BYTES + Datagrams.partSize(host)) {
+            throw FrameType.malformed();
+        }
+        if (datagram.parts.putIfAbsent(index, part) != null) {
+            return null;
+        }
+        datagram.bytes += part.length;
+        datagram.account.add(part.length + LayerQueue.ITEM_OVERHEAD);
+        if (datagram.parts.size() < count) {
+            return null;
+        }
+        incomplete.remove(number).account.close();
+        if (datagram.bytes > DatagramSocket.MAX_BYTES) {
+            throw FrameType.malformed();
+        }
+        var whole = ByteBuffer.allocate(datagram.bytes);
+        for (int i = 0; i < count; i++) {
+            whole.put(datagram.parts.get(i));
+        }
+        return whole.array();
+    }
+
+    void close() {
+        while (!incomplete.isEmpty()) {
+            giveUp(incomplete.firstIntKey());
+        }
+    }
+
+    private void giveUp(int number) {
+        Incomplete datagram = incomplete.remove(number);
+        if (datagram != null) {
+            datagram.account.close();
+            host.scope().counters().drop("datagram-incomplete");
+        }
+    }
+
+    private static final class Incomplete {
+        final int count;
+        final MemoryBudget.Account account;
+        final Int2ObjectMap<byte[]> parts = new Int2ObjectOpenHashMap<>(2);
+        int bytes;
+
+        Incomplete(int count, MemoryBudget.Account account) {
+            this.count = count;
+            this.account = account;
+        }
+    }
+}

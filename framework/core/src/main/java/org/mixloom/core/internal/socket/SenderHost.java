@@ -1,0 +1,132 @@
+package org.mixloom.core.internal.socket;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Direction;
+import org.mixloom.api.strategy.Sender;
+import org.mixloom.api.strategy.SenderContext;
+import org.mixloom.api.strategy.SenderPlugin;
+import org.mixloom.core.internal.driver.LaneContext;
+import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.driver.Signal;
+import org.mixloom.core.internal.settings.Chosen;
+
+/** Runs one sender plug-in over whatever it sends from. */
+public final class SenderHost extends LaneContext implements SenderContext {
+    /** What a sender draws payloads from. */
+    public interface Outflow {
+        Backlog backlog();
+
+        /** Whether the layer below takes more. If not, it runs the argument once it does. */
+        boolean hasRoom(Runnable wake);
+
+        /** Sends the next payload of a backlog that is not empty. */
+        void send();
+
+        void dummy();
+
+        default void loop() {
+            dummy();
+        }
+
+        /** Hands on what was sent during one call of the sender. */
+        void flush();
+    }
+
+    private final Scope scope;
+    private final Direction direction;
+    private final Outflow outflow;
+    private final Signal wake;
+    private @Nullable Sender sender;
+
+    private final Chosen<SenderPlugin<?>> chosen;
+
+    public SenderHost(SocketHost host, Direction direction, Outflow outflow) {
+        this(
+                host.scope(),
+                direction == Direction.REQUEST
+                        ? host.network().sender()
+                        : host.network().replySender(),
+                direction,
+                outflow);
+    }
+
+    private SenderHost(Scope scope, Chosen<SenderPlugin<?>> chosen, Direction direction, Outflow outflow) {
+        super(scope, chosen.name());
+        this.scope = scope;
+        this.chosen = chosen;
+        this.direction = direction;
+        this.outflow = outflow;
+        this.wake = scope.signal(() -> tell(Sender::backlogChanged));
+    }
+
+    /** Creates the sender, which may begin to pad at once. */
+    public void start() {
+        call(() -> sender = create(chosen.plugin()));
+        wake.run();
+    }
+
+    /** Tells the sender soon that the backlog may have grown. */
+    public void wake() {
+        wake.run();
+    }
+
+    public void received(boolean dummy) {
+        Sender current = sender;
+        if (current != null) {
+            call(() -> current.received(dummy));
+        }
+    }
+
+    @Override
+    public Direction direction() {
+        return direction;
+    }
+
+    @Override
+    public Backlog backlog() {
+        Backlog backlog = outflow.backlog();
+        return backlog == Backlog.EMPTY || outflow.hasRoom(wake) ? backlog : Backlog.EMPTY;
+    }
+
+    @Override
+    public boolean send() {
+        boolean any = backlog() != Backlog.EMPTY;
+        if (any) {
+            outflow.send();
+        }
+        return any;
+    }
+
+    @Override
+    public void dummy() {
+        if (outflow.hasRoom(wake)) {
+            scope.counters().count("dummies-sent", 1);
+            outflow.dummy();
+        }
+    }
+
+    @Override
+    public void loop() {
+        if (outflow.hasRoom(wake)) {
+            outflow.loop();
+        }
+    }
+
+    @Override
+    protected void enter(Runnable call) {
+        call.run();
+        outflow.flush();
+    }
+
+    private void tell(Consumer<Sender> news) {
+        Sender current = sender;
+        if (current != null) {
+            call(() -> news.accept(current));
+        }
+    }
+
+    private <S extends Record> Sender create(SenderPlugin<S> plugin) {
+        return plugin.create(chosen.settingsFor(plugin), this);
+    }
+}

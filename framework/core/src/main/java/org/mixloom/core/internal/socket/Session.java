@@ -1,0 +1,107 @@
+package org.mixloom.core.internal.socket;
+
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Direction;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+
+/** One end of the conversation between a client and a last mix: all the sockets on one channel, or under one session id. */
+public final class Session {
+    /** Where a close can be lost, a client sends at least this often, so that mixes can free what falls silent. */
+    public static final Duration KEEP_ALIVE = Duration.ofSeconds(60);
+
+    private final Streams streams;
+    private final Datagrams datagrams;
+    private final Carrier carrier;
+    private final Runnable changed;
+    private boolean nudged;
+    private boolean heardFromPeer;
+
+    private Session(SocketHost host, PortTable.@Nullable Visitor services, Runnable changed) {
+        this.changed = changed;
+        streams = new Streams(host, services, changed);
+        datagrams = new Datagrams(host, services, changed);
+        var frames = new Multiplexer(streams, datagrams);
+        Direction sends = services == null ? Direction.REQUEST : Direction.REPLY;
+        carrier = host.network().orderedAndReliable()
+                ? new WindowCarrier(host, frames, sends)
+                : new DatagramCarrier(frames);
+    }
+
+    /** The client's end. The callback runs whenever the backlog may have grown. */
+    public static Session atClient(SocketHost host, Runnable changed) {
+        return new Session(host, null, changed);
+    }
+
+    /** The last mix's end. */
+    public static Session atMix(SocketHost host, PortTable ports, Runnable changed) {
+        return new Session(host, ports.newVisitor(), changed);
+    }
+
+    public Backlog backlog() {
+        return nudged ? Backlog.READY : carrier.backlog();
+    }
+
+    /** Asks for one cell to be sent, even an empty one, to show the peer that the session lives. */
+    public void nudge() {
+        nudged = true;
+        changed.run();
+    }
+
+    /** Writes the next cell into a zeroed buffer with {@link SocketHost#cellSize} bytes left. */
+    public void write(ByteBuffer out) {
+        nudged = false;
+        carrier.write(out);
+    }
+
+    public void writePadding(ByteBuffer out) {
+        nudged = false;
+        carrier.writePadding(out);
+    }
+
+    /**
+     * Reads a cell, and returns whether it was more than padding. Call {@link #deliver} after a batch of them.
+     *
+     * @throws RefusedException if the peer broke the protocol; the caller ends the session
+     */
+    public boolean read(ByteBuffer in) throws RefusedException {
+        heardFromPeer = true;
+        try {
+            return carrier.read(in);
+        } catch (BufferUnderflowException e) {
+            throw FrameType.malformed();
+        }
+    }
+
+    /** Hands each stream's new data to its reader in one piece. */
+    public void deliver() {
+        streams.deliver();
+    }
+
+    public boolean heardFromPeer() {
+        return heardFromPeer;
+    }
+
+    /** Whether no socket uses the session and nothing is left to send. */
+    public boolean isIdle() {
+        return streams.isIdle() && datagrams.isIdle();
+    }
+
+    /** Ends the session. Streams are reset; a client's datagram sockets look for another session. */
+    public void fail(ResetCause cause) {
+        streams.failAll(cause);
+        datagrams.failAll(cause);
+    }
+
+    void attach(Stream stream, int port) {
+        streams.open(stream, port);
+    }
+
+    void attach(DatagramEnd socket) {
+        datagrams.open(socket);
+    }
+}

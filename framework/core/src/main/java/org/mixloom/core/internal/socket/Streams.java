@@ -1,0 +1,173 @@
+package org.mixloom.core.internal.socket;
+
+import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.User;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.socket.ServicePorts;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+
+/** The streams of one session: numbers them, takes turns among them, and reads their frames. */
+final class Streams {
+    static final int MAX_STREAMS = 16_384;
+
+    // Only a peer that makes us answer, and never lets us send, gets near this.
+    private static final int MAX_CONTROL_FRAMES = 4 * MAX_STREAMS;
+    private static final int REFUSED = 1;
+
+    private record Control(FrameType type, int stream, int value) {}
+
+    private final SocketHost host;
+    private final PortTable.@Nullable Visitor services;
+    private final Runnable changed;
+    private final Int2ObjectMap<Stream> open = new Int2ObjectLinkedOpenHashMap<>(2);
+    private final Queue<Control> control = new ArrayDeque<>(0);
+    private final Queue<Stream> turns = new ArrayDeque<>(0);
+    private final List<Stream> undelivered = new ArrayList<>(0);
+    private long sendableBytes;
+    private int urgentStreams;
+    private int lastNumber;
+
+    Streams(SocketHost host, PortTable.@Nullable Visitor services, Runnable changed) {
+        this.host = host;
+        this.services = services;
+        this.changed = changed;
+    }
+
+    int count() {
+        return open.size();
+    }
+
+    boolean isIdle() {
+        return open.isEmpty() && control.isEmpty();
+    }
+
+    /** At the client: starts a stream. */
+    void open(Stream stream, int port) {
+        if (open.size() >= MAX_STREAMS || lastNumber == Integer.MAX_VALUE) {
+            stream.fail(ResetCause.REFUSED);
+            return;
+        }
+        int number = ++lastNumber;
+        open.put(number, stream);
+        send(FrameType.OPEN, number, port);
+        stream.attach(this, number);
+    }
+
+    void send(FrameType type, int stream, int value) {
+        control.add(new Control(type, stream, value));
+        changed.run();
+    }
+
+    /** A stream's share of the backlog has changed by these amounts. */
+    void adjust(long bytes, int urgent) {
+        sendableBytes += bytes;
+        urgentStreams += urgent;
+        if (bytes > 0 || urgent > 0) {
+            changed.run();
+        }
+    }
+
+    void wantsTurn(Stream stream) {
+        turns.add(stream);
+    }
+
+    void forget(int number) {
+        open.remove(number);
+        // A peer that resets streams and grants no credit must not make their turns pile up.
+        if (turns.size() > 2 * open.size() + 16) {
+            turns.removeIf(Stream::isOver);
+        }
+    }
+
+    Backlog backlog() {
+        if (!control.isEmpty() || urgentStreams > 0 || sendableBytes >= host.frameRoom() - FrameType.HEADER) {
+            return Backlog.READY;
+        }
+        return sendableBytes > 0 ? Backlog.PARTIAL : Backlog.EMPTY;
+    }
+
+    /** Fills the buffer, and returns whether it wrote anything. */
+    boolean write(ByteBuffer out) {
+        int start = out.position();
+        while (!control.isEmpty() && out.remaining() >= FrameType.HEADER + Integer.BYTES) {
+            Control frame = control.remove();
+            frame.type().writeHeader(out, frame.stream(), Integer.BYTES);
+            out.putInt(frame.value());
+        }
+        // Data waits for all control frames, so that none overtakes its stream's open.
+        while (control.isEmpty() && !turns.isEmpty() && out.remaining() > FrameType.HEADER) {
+            turns.remove().takeTurn(out);
+        }
+        return out.position() > start;
+    }
+
+    void read(FrameType type, int number, ByteBuffer body) throws RefusedException {
+        if (control.size() > MAX_CONTROL_FRAMES) {
+            throw new RefusedException("control-backlog");
+        }
+        if (type == FrameType.OPEN) {
+            accept(number, body.getInt());
+            return;
+        }
+        Stream stream = open.get(number);
+        if (stream == null) {
+            // It crossed our reset, or is credit for a stream that has ended.
+            if (type == FrameType.DATA) {
+                host.scope().counters().drop("stream-reset");
+            }
+            return;
+        }
+        switch (type) {
+            case DATA -> {
+                if (stream.receive(body)) {
+                    undelivered.add(stream);
+                }
+            }
+            case FIN -> stream.receiveEnd();
+            case CREDIT -> stream.receiveCredit(body.getInt());
+            case RESET -> stream.fail(body.getInt() == REFUSED ? ResetCause.REFUSED : ResetCause.BY_PEER);
+            default -> throw FrameType.malformed();
+        }
+    }
+
+    void deliver() {
+        if (!undelivered.isEmpty()) {
+            undelivered.forEach(Stream::deliver);
+            undelivered.clear();
+        }
+    }
+
+    void failAll(ResetCause cause) {
+        List.copyOf(open.values()).forEach(stream -> stream.fail(cause));
+        control.clear();
+    }
+
+    private void accept(int number, int port) throws RefusedException {
+        // Numbers only rise, so no open can be made to happen twice.
+        if (services == null || number <= lastNumber) {
+            throw FrameType.malformed();
+        }
+        lastNumber = number;
+        ServicePorts.StreamAcceptor acceptor = services.streams(port);
+        if (acceptor == null || open.size() >= MAX_STREAMS) {
+            host.scope().counters().drop(acceptor == null ? "no-such-port" : "too-many-streams");
+            send(FrameType.RESET, number, REFUSED);
+            return;
+        }
+        var stream = new Stream(host);
+        User user = services.user();
+        open.put(number, stream);
+        stream.attach(this, number);
+        if (!host.callHandler(() -> stream.setHandler(acceptor.accept(stream, user)))) {
+            stream.abort();
+        }
+    }
+}

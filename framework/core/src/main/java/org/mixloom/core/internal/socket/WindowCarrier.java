@@ -1,0 +1,66 @@
+package org.mixloom.core.internal.socket;
+
+import java.nio.ByteBuffer;
+import org.mixloom.api.Direction;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+
+/**
+ * The carrier over layers that neither lose nor reorder. Its window limits the cells in flight, and is returned when
+ * they arrive rather than when they are read, so a stalled reader stalls only its own stream.
+ */
+final class WindowCarrier implements Carrier {
+    /** Whether the cell uses credit (1 byte), and the credit that it returns (2). */
+    static final int HEADER = 3;
+
+    private final Multiplexer frames;
+    private final int window;
+    // A client's datagrams are held back by its link instead, so they flow even where credit would stick in a pool.
+    private final boolean datagramsUseCredit;
+    private int inFlight;
+    private int owed;
+
+    WindowCarrier(SocketHost host, Multiplexer frames, Direction sends) {
+        this.frames = frames;
+        this.window = (int) Math.max(4, host.network().channelWindow().bytes() / host.cellSize());
+        this.datagramsUseCredit = sends == Direction.REPLY;
+    }
+
+    @Override
+    public Backlog backlog() {
+        if (owed >= window / 4) {
+            return Backlog.READY;
+        }
+        boolean credit = inFlight < window;
+        return frames.backlog(credit, credit || !datagramsUseCredit);
+    }
+
+    @Override
+    public void write(ByteBuffer out) {
+        int start = out.position();
+        writePadding(out);
+        boolean credit = inFlight < window;
+        boolean streamFrames = frames.write(out, credit, credit || !datagramsUseCredit);
+        if (streamFrames || (datagramsUseCredit && out.position() > start + HEADER)) {
+            out.put(start, (byte) 1);
+            inFlight++;
+        }
+    }
+
+    @Override
+    public void writePadding(ByteBuffer out) {
+        int returned = Math.min(owed, 0xffff);
+        owed -= returned;
+        out.put((byte) 0).putShort((short) returned);
+    }
+
+    @Override
+    public boolean read(ByteBuffer in) throws RefusedException {
+        owed += in.get() & 1;
+        inFlight -= Short.toUnsignedInt(in.getShort());
+        if (inFlight < 0 || owed > window) {
+            throw new RefusedException("window-violation");
+        }
+        return frames.read(in, true);
+    }
+}

@@ -1,0 +1,123 @@
+package org.mixloom.simulation.internal;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.core.internal.directory.EntryStore;
+import org.mixloom.core.internal.driver.Counters;
+import org.mixloom.core.internal.link.Transports;
+import org.mixloom.core.internal.node.Client;
+import org.mixloom.core.internal.node.Environment;
+import org.mixloom.core.internal.node.Mix;
+import org.mixloom.core.internal.node.MixAddresses;
+import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.core.internal.settings.Resources;
+
+/** A whole network in virtual time. The same seed and the same calls give the same run. */
+public final class Simulation {
+    private static final Duration ENTRY_PATIENCE = Duration.ofHours(24);
+
+    /**
+     * What is particular to one simulated node.
+     *
+     * @param clockError how far its calendar is ahead
+     * @param wiring may wrap its transport, to watch or disturb its links
+     */
+    public record NodeOptions(Resources resources, Duration clockError, UnaryOperator<Transport> wiring) {
+        public static NodeOptions of(Resources resources) {
+            return new NodeOptions(resources, Duration.ZERO, UnaryOperator.identity());
+        }
+
+        public NodeOptions wiredBy(UnaryOperator<Transport> other) {
+            return new NodeOptions(resources, clockError, other);
+        }
+
+        public NodeOptions aheadBy(Duration error) {
+            return new NodeOptions(resources, error, wiring);
+        }
+    }
+
+    /** A node, and the process that it runs in. */
+    public record Running<N>(N node, Environment env) {
+        public Counters counters() {
+            return env.counters();
+        }
+
+        /** Ends the process at once, as {@code kill -9} would. */
+        public void kill() {
+            env.driver().close();
+            env.transports().close();
+        }
+    }
+
+    private final NetworkSettings settings;
+    private final SplittableRandom seeds;
+    private final VirtualClock clock = new VirtualClock();
+    private final VirtualNetwork network;
+    private final VirtualDirectory directory;
+    private final List<GlobalId> mixIds;
+
+    public Simulation(NetworkSettings settings, long seed, Duration linkDelay) {
+        this.settings = settings;
+        seeds = new SplittableRandom(seed);
+        network = new VirtualNetwork(clock, linkDelay);
+        mixIds = IntStream.range(0, settings.mixes())
+                .mapToObj(unused -> GlobalId.random(seeds))
+                .toList();
+        directory = new VirtualDirectory(clock, settings, mixIds);
+    }
+
+    public VirtualClock clock() {
+        return clock;
+    }
+
+    public VirtualDirectory directory() {
+        return directory;
+    }
+
+    /** The admitted mixes, in the order in which they are grouped. */
+    public List<GlobalId> mixIds() {
+        return mixIds;
+    }
+
+    /** Starts one of the admitted mixes, for the first time or again. */
+    public Running<Mix> startMix(int index, NodeOptions options) {
+        Environment env = environment(Optional.of(mixIds.get(index)), options);
+        try {
+            Mix mix = Mix.start(env, mixIds.get(index), MixAddresses.of(new HostPort("mix-" + (index + 1), 1)));
+            mix.publish();
+            return new Running<>(mix, env);
+        } catch (IOException e) {
+            throw new IllegalStateException("mix " + (index + 1) + " is still running", e);
+        }
+    }
+
+    public Running<Client> startClient(NodeOptions options) {
+        return startClient(options, EntryStore.inMemory(), Optional.empty(), ENTRY_PATIENCE);
+    }
+
+    public Running<Client> startClient(
+            NodeOptions options, EntryStore store, Optional<GlobalId> entry, Duration patience) {
+        Environment env = environment(Optional.empty(), options);
+        return new Running<>(Client.start(env, store, entry, patience), env);
+    }
+
+    private Environment environment(Optional<GlobalId> mix, NodeOptions options) {
+        Transport transport = options.wiring().apply(network.newHost());
+        var driver = new VirtualDriver(clock, seeds.split(), options.clockError());
+        return new Environment(
+                driver,
+                new Transports(transport, transport),
+                directory.feed(mix),
+                settings,
+                options.resources(),
+                new Counters());
+    }
+}

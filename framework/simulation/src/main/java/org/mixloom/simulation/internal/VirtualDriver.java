@@ -1,0 +1,93 @@
+package org.mixloom.simulation.internal;
+
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.SplittableRandom;
+import org.mixloom.api.Timer;
+import org.mixloom.core.internal.driver.Driver;
+import org.mixloom.core.internal.driver.Lane;
+
+/** The driver of one simulated node. Its work takes no time, and closing it is the end of the node's process. */
+public final class VirtualDriver implements Driver, Lane {
+    private final VirtualClock clock;
+    private final SplittableRandom seeds;
+    private final Duration clockError;
+    private boolean closed;
+
+    /**
+     * Creates the driver.
+     *
+     * @param clockError how far this node's calendar is ahead of the true one
+     */
+    public VirtualDriver(VirtualClock clock, SplittableRandom seeds, Duration clockError) {
+        this.clock = clock;
+        this.seeds = seeds;
+        this.clockError = clockError;
+    }
+
+    @Override
+    public long now() {
+        return clock.now();
+    }
+
+    @Override
+    public Instant wallClock() {
+        return clock.wallClock().plus(clockError);
+    }
+
+    @Override
+    public SecureRandom newRandom() {
+        return new SeededRandom(seeds.split());
+    }
+
+    @Override
+    public Lane newLane(String purpose) {
+        return this;
+    }
+
+    /** One, on any machine, so that a seed gives the same run everywhere. */
+    @Override
+    public int cores() {
+        return 1;
+    }
+
+    @Override
+    public boolean trySetUp(Runnable work) {
+        execute(work);
+        return true;
+    }
+
+    @Override
+    public void inBackground(Runnable work) {
+        execute(work);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        clock.execute(whileOpen(task));
+    }
+
+    @Override
+    public Timer schedule(long delayNanos, Runnable task) {
+        return clock.schedule(delayNanos, whileOpen(task));
+    }
+
+    @Override
+    public void runAndWait(Runnable task) {
+        task.run();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private Runnable whileOpen(Runnable task) {
+        return () -> {
+            if (!closed) {
+                task.run();
+            }
+        };
+    }
+}

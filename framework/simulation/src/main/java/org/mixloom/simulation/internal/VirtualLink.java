@@ -1,0 +1,109 @@
+package org.mixloom.simulation.internal;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.api.transport.Link;
+import org.mixloom.api.transport.LinkHandler;
+
+/** One end of a reliable link in virtual time. Like a socket, it takes a bufferful that the peer has not read. */
+final class VirtualLink implements Link {
+    private static final int BUFFER_BYTES = 1 << 20;
+    private static final int BATCH_BYTES = 64 << 10;
+
+    private final VirtualClock clock;
+    private final long delayNanos;
+    private final LinkHandler handler;
+    private final List<Set<VirtualLink>> owners;
+    private final Queue<List<Frame>> unread = new ArrayDeque<>(1);
+    private VirtualLink peer = this;
+    private long unacknowledged;
+    private boolean woken;
+    private boolean paused;
+    private boolean closed;
+
+    VirtualLink(VirtualClock clock, long delayNanos, LinkHandler handler, List<Set<VirtualLink>> owners) {
+        this.clock = clock;
+        this.delayNanos = delayNanos;
+        this.handler = handler;
+        this.owners = owners;
+    }
+
+    static void join(VirtualLink one, VirtualLink other) {
+        one.peer = other;
+        other.peer = one;
+        for (VirtualLink end : List.of(other, one)) {
+            end.owners.forEach(links -> links.add(end));
+            end.handler.opened(end);
+        }
+    }
+
+    @Override
+    public void wake() {
+        if (!woken) {
+            woken = true;
+            clock.execute(this::send);
+        }
+    }
+
+    @Override
+    public void resumeReading() {
+        clock.execute(() -> {
+            paused = false;
+            read();
+        });
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            end("closed by this node");
+            clock.schedule(delayNanos, () -> peer.end("closed by the peer"));
+        }
+    }
+
+    private void end(String cause) {
+        if (!closed) {
+            closed = true;
+            owners.forEach(links -> links.remove(this));
+            clock.execute(() -> handler.closed(cause));
+        }
+    }
+
+    private void send() {
+        woken = false;
+        while (!closed && unacknowledged < BUFFER_BYTES) {
+            List<Frame> batch = handler.poll(BATCH_BYTES);
+            if (batch.isEmpty()) {
+                return;
+            }
+            unacknowledged += size(batch);
+            clock.schedule(delayNanos, () -> {
+                peer.unread.add(batch);
+                peer.read();
+            });
+        }
+    }
+
+    private void read() {
+        while (!closed && !paused && !unread.isEmpty()) {
+            List<Frame> batch = unread.remove();
+            boolean wasFull = peer.unacknowledged >= BUFFER_BYTES;
+            peer.unacknowledged -= size(batch);
+            paused = !handler.received(batch);
+            if (wasFull) {
+                peer.wake();
+            }
+        }
+    }
+
+    private static long size(List<Frame> batch) {
+        long bytes = 0;
+        for (Frame frame : batch) {
+            bytes += frame.bytes().length;
+        }
+        return bytes;
+    }
+}
