@@ -33,6 +33,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -171,6 +172,12 @@ final class Loops {
         dialled.close();
         ports.close();
         resolver.shutdownNow();
+        // A loop that shuts down closes its sockets before it runs its tasks, too soon for links to say goodbye.
+        try {
+            group.forEach(loop -> await(loop.submit(() -> {})));
+        } catch (RejectedExecutionException e) {
+            // Closed before.
+        }
         await(group.shutdownGracefully(0, STOP_MILLIS, TimeUnit.MILLISECONDS));
     }
 

@@ -7,6 +7,7 @@ import static org.mixloom.testkit.transport.TransportRig.pin;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -53,6 +54,19 @@ abstract class BuiltIn<S extends Record> extends TransportContract<S> {
         assertThat(dialing.dial(listening.address(), pin(listening.key()), null).awaitClosed())
                 .isEqualTo(Causes.REFUSED);
         assertThat(listening.drops()).contains("not-admitted").doesNotContain("link-error");
+    }
+
+    @Test
+    void peersHearOfAClosingTransportWithoutWaitingForHeartbeats() throws IOException {
+        var listening = rig(100, SLOW, PATIENT);
+        var dialing = rig(100, SLOW, PATIENT);
+        var links =
+                IntStream.range(0, 5).mapToObj(i -> dialing.connect(listening)).toList();
+        dialing.transport().close();
+        for (var ends : links) {
+            assertThat(ends.dialer().awaitClosed()).isEqualTo(Causes.CLOSED_HERE);
+            ends.acceptor().awaitClosed();
+        }
     }
 
     @Test
