@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mixloom.api.InvalidSettingException;
+import org.mixloom.api.socket.Sockets;
 import org.mixloom.proxy.internal.local.Channels;
 import org.mixloom.proxy.internal.local.SocksPlugin;
 
@@ -208,6 +209,21 @@ class SocksTest {
         assertThatThrownBy(() -> new SocksPlugin.Settings(true, "0.0.0.0", 0, List.of(), Channels.SHARED, false, LONG))
                 .isInstanceOf(InvalidSettingException.class)
                 .hasMessageContaining("credentials");
+    }
+
+    @Test
+    void aNetworkWithoutStreamsFailsTheRequest() throws Exception {
+        var sockets = (Sockets) java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Sockets.class}, (self, method, arguments) -> {
+                    throw new IllegalStateException("this network carries no streams");
+                });
+        var settings = new SocksPlugin.Settings(true, "127.0.0.1", 0, List.of(), Channels.SHARED, false, LONG);
+        int proxy = rig.own(new SocksPlugin().start(settings, sockets, rig.context))
+                .addresses()
+                .get(0)
+                .port();
+        assertThat(rig.reply(proxy, request(1, "server.test", 80))).isEqualTo(1);
+        assertThat(rig.reply(proxy, request(0xf0, "server.test", 0))).isEqualTo(1);
     }
 
     @Test

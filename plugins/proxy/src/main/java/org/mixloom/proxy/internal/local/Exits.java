@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.mixloom.api.MixInfo;
 import org.mixloom.api.proxy.ProxyContext;
 import org.mixloom.api.socket.DatagramHandler;
@@ -67,6 +68,10 @@ final class Exits {
     void connect(SocketChannel channel, Target target, String isolation, Consumer<Status> report) {
         var destination = new Destination(mix -> allows(mix, target), Request.EXIT_PORT, isolation);
         LoopStream link = open(channel.eventLoop(), destination, new Request.Connect(target));
+        if (link == null) {
+            report.accept(Status.FAILED);
+            return;
+        }
         Relay relay = Relay.attach(channel, link);
         awaitStatus(link, status -> {
             if (status == Status.OK) {
@@ -83,6 +88,9 @@ final class Exits {
     Future<byte[]> ask(EventLoop loop, Request request, String isolation) {
         Promise<byte[]> answer = loop.newPromise();
         LoopStream link = open(loop, any(isolation), request);
+        if (link == null) {
+            return answer.setFailure(new Refusal(Status.FAILED));
+        }
         link.stream().shutdownOutput();
         answer.addListener(done -> link.reset());
         awaitStatus(link, status -> {
@@ -118,10 +126,14 @@ final class Exits {
         }
     }
 
-    private LoopStream open(EventLoop loop, Destination destination, Request request) {
+    private @Nullable LoopStream open(EventLoop loop, Destination destination, Request request) {
         LoopStream link = LoopStream.open(loop, sockets, destination);
-        link.stream().write(request.encode());
-        link.stream().flush();
+        if (link != null) {
+            link.stream().write(request.encode());
+            link.stream().flush();
+        } else {
+            count("no-streams");
+        }
         return link;
     }
 

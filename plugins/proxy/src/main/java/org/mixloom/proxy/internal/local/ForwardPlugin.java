@@ -120,6 +120,10 @@ public final class ForwardPlugin implements ProxyPlugin.Local<ForwardPlugin.Sett
         var destination = new Destination(
                 mix -> mix.service(name).filter(offer -> offer.port() == port).isPresent(), port, "");
         LoopStream link = LoopStream.open(channel.eventLoop(), sockets, destination);
+        if (link == null) {
+            refuse(channel, "the network carries no streams");
+            return;
+        }
         link.stream().flush(); // The server may be the one to speak first.
         Relay.attach(channel, link).deliver();
     }

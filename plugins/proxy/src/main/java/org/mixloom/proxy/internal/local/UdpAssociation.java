@@ -76,7 +76,13 @@ final class UdpAssociation extends ChannelInboundHandlerAdapter {
         }
         applicationPort = sender.getPort();
         if (exit == null) {
-            exit = exits.openDatagrams(isolation, new Replies(socket, sender));
+            try {
+                exit = exits.openDatagrams(isolation, new Replies(socket, sender));
+            } catch (IllegalStateException e) {
+                drop("network-has-no-replies");
+                control.close();
+                return;
+            }
         }
         if (!exit.send(ByteBufUtil.getBytes(target.write(Unpooled.buffer()).writeBytes(data)))) {
             drop("queue-full");

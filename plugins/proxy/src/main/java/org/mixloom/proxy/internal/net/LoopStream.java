@@ -14,12 +14,15 @@ import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.socket.Sockets;
 import org.mixloom.api.socket.StreamHandler;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A stream as an event loop sees it. What Layer 4 delivers waits here, bounded by the stream's window, until the
  * watcher takes it. Cells that arrive together cost one wake-up and leave in one write.
  */
 public final class LoopStream implements StreamHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(LoopStream.class);
     private static final int CHUNK = 60 * 1024;
 
     private final EventLoop loop;
@@ -37,10 +40,15 @@ public final class LoopStream implements StreamHandler {
         this.finished = loop.newPromise();
     }
 
-    /** Opens a client's stream. Call it on the loop. */
-    public static LoopStream open(EventLoop loop, Sockets sockets, Destination destination) {
+    /** Opens a client's stream, or returns null if the network carries none. Call it on the loop. */
+    public static @Nullable LoopStream open(EventLoop loop, Sockets sockets, Destination destination) {
         var opened = new LoopStream(loop);
-        opened.stream = sockets.openStream(destination, opened);
+        try {
+            opened.stream = sockets.openStream(destination, opened);
+        } catch (IllegalStateException e) {
+            LOG.warn("A connection was refused: {}", e.getMessage());
+            return null;
+        }
         return opened;
     }
 
