@@ -24,5 +24,10 @@
       <artifactId>mixloom-strategy</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-transport</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

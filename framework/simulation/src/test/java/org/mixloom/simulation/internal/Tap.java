@@ -1,0 +1,117 @@
+package org.mixloom.simulation.internal;
+
+import java.io.IOException;
+import java.security.KeyPair;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.api.transport.Link;
+import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Transport;
+
+/** Sits on the links that one node dials, where a corrupt node or a broken network would. */
+final class Tap {
+    /** What becomes of each frame that the node sends, and of each that it is sent. */
+    Function<Frame, List<Frame>> sending = List::of;
+
+    Function<Frame, List<Frame>> receiving = List::of;
+
+    /** Makes the node stop reading the links to the hosts that this matches. */
+    Predicate<HostPort> deafTo = address -> false;
+
+    private final Queue<Frame> injected = new ArrayDeque<>();
+    private Link newest;
+
+    /** Sends frames on the newest link, as if the node had. */
+    void inject(List<Frame> frames) {
+        injected.addAll(frames);
+        newest.wake();
+    }
+
+    /** Applies a change to the next data frame only. */
+    static Function<Frame, List<Frame>> once(Function<Frame, List<Frame>> change) {
+        var done = new AtomicBoolean();
+        return frame -> frame.type() == Frame.Type.DATA && !done.getAndSet(true) ? change.apply(frame) : List.of(frame);
+    }
+
+    static Function<Frame, List<Frame>> recordingInto(Collection<Frame> record) {
+        return frame -> {
+            record.add(copy(frame));
+            return List.of(frame);
+        };
+    }
+
+    static Frame copy(Frame frame) {
+        return new Frame(frame.type(), frame.channel(), frame.bytes().clone());
+    }
+
+    Transport wrap(Transport inner) {
+        return new Transport() {
+            @Override
+            public Listener listen(HostPort address, KeyPair linkKey, Acceptor acceptor) throws IOException {
+                return inner.listen(address, linkKey, acceptor);
+            }
+
+            @Override
+            public void dial(HostPort address, Bytes peerKey, KeyPair linkKey, LinkHandler handler) {
+                inner.dial(address, peerKey, linkKey, new Tapped(address, handler));
+            }
+
+            @Override
+            public void close() {
+                inner.close();
+            }
+        };
+    }
+
+    private final class Tapped implements LinkHandler {
+        private final HostPort address;
+        private final LinkHandler handler;
+
+        Tapped(HostPort address, LinkHandler handler) {
+            this.address = address;
+            this.handler = handler;
+        }
+
+        @Override
+        public void opened(Link link) {
+            newest = link;
+            handler.opened(link);
+        }
+
+        @Override
+        public boolean received(List<Frame> frames) {
+            return handler.received(frames.stream()
+                            .flatMap(frame -> receiving.apply(frame).stream())
+                            .toList())
+                    && !deafTo.test(address);
+        }
+
+        @Override
+        public List<Frame> poll(int maxBytes) {
+            var out = new ArrayList<>(injected);
+            injected.clear();
+            while (out.isEmpty()) {
+                List<Frame> frames = handler.poll(maxBytes);
+                if (frames.isEmpty()) {
+                    break;
+                }
+                frames.forEach(frame -> out.addAll(sending.apply(frame)));
+            }
+            return out;
+        }
+
+        @Override
+        public void closed(String cause) {
+            handler.closed(cause);
+        }
+    }
+}
