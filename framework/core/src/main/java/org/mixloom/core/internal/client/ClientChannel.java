@@ -100,8 +100,13 @@ final class ClientChannel implements ChannelEnd.Below {
         link.send(frames);
         if (frames.size() < payloads.size()) {
             // Nothing more may follow the gap, or a stream would go on without the missing bytes.
-            broken.accept(this);
+            close();
         }
+    }
+
+    @Override
+    public void close() {
+        broken.accept(this);
     }
 
     private void fault(RuntimeException e) {

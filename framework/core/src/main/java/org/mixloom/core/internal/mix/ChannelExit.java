@@ -80,6 +80,11 @@ final class ChannelExit implements Exit.Terminal {
                 }
                 replies.put(messages);
             }
+
+            @Override
+            public void close() {
+                parts.intake().abort(channel);
+            }
         });
         if (parts.network().sockets() != NetworkSettings.SocketType.ONE_WAY_DATAGRAMS) {
             end.startSending();

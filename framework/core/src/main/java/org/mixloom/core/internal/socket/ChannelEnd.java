@@ -19,6 +19,9 @@ public final class ChannelEnd implements SenderHost.Outflow {
         boolean hasRoom(Runnable wake);
 
         void send(List<byte[]> payloads);
+
+        /** Ends the channel. */
+        void close();
     }
 
     private final SocketHost host;
@@ -39,7 +42,9 @@ public final class ChannelEnd implements SenderHost.Outflow {
         this.below = below;
         batch = new Batcher<>(below::send);
         sender = new SenderHost(host, ports == null ? Direction.REQUEST : Direction.REPLY, this);
-        session = ports == null ? Session.atClient(host, sender::wake) : Session.atMix(host, ports, sender::wake);
+        session = ports == null
+                ? Session.atClient(host, sender::wake, below::close)
+                : Session.atMix(host, ports, sender::wake, below::close);
     }
 
     public void startSending() {

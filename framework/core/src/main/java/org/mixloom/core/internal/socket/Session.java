@@ -18,10 +18,12 @@ public final class Session {
     private final Datagrams datagrams;
     private final Carrier carrier;
     private final Runnable changed;
+    private final Runnable broken;
     private boolean nudged;
     private boolean heardFromPeer;
 
-    private Session(SocketHost host, PortTable.@Nullable Visitor services, Runnable changed) {
+    private Session(SocketHost host, PortTable.@Nullable Visitor services, Runnable changed, Runnable broken) {
+        this.broken = broken;
         this.changed = changed;
         streams = new Streams(host, services, changed);
         datagrams = new Datagrams(host, services, changed);
@@ -32,14 +34,19 @@ public final class Session {
                 : new DatagramCarrier(frames);
     }
 
-    /** The client's end. The callback runs whenever the backlog may have grown. */
-    public static Session atClient(SocketHost host, Runnable changed) {
-        return new Session(host, null, changed);
+    /**
+     * The client's end.
+     *
+     * @param changed runs whenever the backlog may have grown
+     * @param broken runs if the session gives up on its peer; the owner then calls {@link #fail}
+     */
+    public static Session atClient(SocketHost host, Runnable changed, Runnable broken) {
+        return new Session(host, null, changed, broken);
     }
 
     /** The last mix's end. */
-    public static Session atMix(SocketHost host, PortTable ports, Runnable changed) {
-        return new Session(host, ports.newVisitor(), changed);
+    public static Session atMix(SocketHost host, PortTable ports, Runnable changed, Runnable broken) {
+        return new Session(host, ports.newVisitor(), changed, broken);
     }
 
     public Backlog backlog() {
@@ -95,6 +102,10 @@ public final class Session {
     public void fail(ResetCause cause) {
         streams.failAll(cause);
         datagrams.failAll(cause);
+    }
+
+    void giveUp() {
+        broken.run();
     }
 
     void attach(Stream stream, int port) {
