@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 
 class PluginsCommandTest {
@@ -30,5 +31,13 @@ class PluginsCommandTest {
                 .get(0);
         assertThat(plugin.at("/requirements/0/capability").asText()).isEqualTo("hop-headers");
         assertThat(plugin.get("settings").findValuesAsText("key")).contains("mean-delay");
+    }
+
+    @Test
+    void theReferencePageIsCurrent() throws IOException {
+        assertThat(Outcome.HOME.resolve("docs/plugins.md"))
+                .as("Regenerate it with: ./mixloom plugins --markdown > docs/plugins.md")
+                .usingCharset(StandardCharsets.UTF_8)
+                .hasContent(Outcome.of("plugins", "--markdown").out());
     }
 }
