@@ -49,13 +49,16 @@ final class Output {
                 });
     }
 
-    void dummy(Channel channel, Direction direction) {
+    /** Returns whether a dummy was sent. */
+    boolean dummy(Channel channel, Direction direction) {
         Channel.Leg leg = channel.leg(direction);
         // Dummies do not pass the intake, so push-back would not stop them.
         if (leg != null && !leg.link().isCongested()) {
             parts.counters().count("link-dummies-sent", 1);
             add(leg.out(), leg.link().filler(Frame.Type.DUMMY, leg.id(), random));
+            return true;
         }
+        return false;
     }
 
     void flush() {

@@ -43,6 +43,7 @@ final class Pool extends LaneContext implements StrategyContext {
     private final boolean pushesBack;
     private final Set<Runnable> blocked = new LinkedHashSet<>();
     private @Nullable Strategy strategy;
+    private MixObserver.@Nullable PoolObserver observer;
     private @Nullable Message arriving;
     private long heldBytes;
     private long held;
@@ -60,6 +61,8 @@ final class Pool extends LaneContext implements StrategyContext {
 
     void start() {
         strategy = create(parts.network().strategy().plugin());
+        MixObserver watching = parts.env().observer();
+        observer = watching == null ? null : watching.pool(strategy::releaseWeight);
     }
 
     long held() {
@@ -91,6 +94,10 @@ final class Pool extends LaneContext implements StrategyContext {
             sendClose(message, channel.passage(message.direction()));
         } else {
             parts.drop(message, "strategy-full");
+            MixObserver watching = parts.env().observer();
+            if (watching != null) {
+                watching.refused(message, "strategy-full");
+            }
         }
         if (close && channel != null) {
             channel.passage(message.direction()).joined = false;
@@ -110,7 +117,9 @@ final class Pool extends LaneContext implements StrategyContext {
 
     @Override
     public void dummy(User user, Direction direction) {
-        output.dummy(Channel.of(user), direction);
+        if (output.dummy(Channel.of(user), direction) && observer != null) {
+            observer.dummy(user, direction);
+        }
     }
 
     @Override
@@ -132,6 +141,9 @@ final class Pool extends LaneContext implements StrategyContext {
             if (passage.inOrder != null) {
                 passage.inOrder.add(message);
             }
+        }
+        if (observer != null) {
+            observer.held(message);
         }
         arriving = message;
         try {
@@ -158,12 +170,14 @@ final class Pool extends LaneContext implements StrategyContext {
         }
         Channel channel = Channel.of(chosen);
         if (channel == null) {
+            report(chosen, chosen, null, dropReason);
             sendOrDrop(chosen, dropReason);
             return;
         }
         Passage passage = channel.passage(chosen.direction());
         passage.held--;
         Message leaving = passage.inOrder == null ? chosen : passage.inOrder.remove();
+        report(chosen, leaving, channel, dropReason);
         if (leaving.type() == Message.Type.CLOSE) {
             sendClose(leaving, passage);
             return;
@@ -171,6 +185,18 @@ final class Pool extends LaneContext implements StrategyContext {
         sendOrDrop(leaving, dropReason);
         if (passage.waitingClose != null) {
             sendClose(passage.waitingClose, passage);
+        }
+    }
+
+    private void report(Message chosen, Message leaving, @Nullable Channel channel, @Nullable String dropReason) {
+        if (observer == null) {
+            return;
+        }
+        if (dropReason == null) {
+            Channel.Leg out = channel == null ? null : channel.leg(leaving.direction());
+            observer.released(chosen, leaving, out == null ? 0 : out.id());
+        } else {
+            observer.dropped(chosen, leaving, dropReason);
         }
     }
 

@@ -35,6 +35,7 @@ final class Worker<K> extends LaneContext implements RecoderContext<K> {
     private final KeyRing<K> keys;
     private final Mixing mixing;
     private final Batcher<Message> recoded;
+    private final @Nullable MixObserver observer;
     private @Nullable Recoder recoder;
 
     Worker(MixParts parts, Scope scope, KeyRing<K> keys, Mixing mixing) {
@@ -44,6 +45,7 @@ final class Worker<K> extends LaneContext implements RecoderContext<K> {
         this.keys = keys;
         this.mixing = mixing;
         this.recoded = new Batcher<>(mixing::accept);
+        this.observer = parts.env().observer();
     }
 
     void start(Recoding<K> scheme, int index) {
@@ -91,6 +93,9 @@ final class Worker<K> extends LaneContext implements RecoderContext<K> {
     @Override
     public void drop(Message message, String reason) {
         parts.counters().drop(reason);
+        if (observer != null) {
+            observer.refused(message, reason);
+        }
         Channel channel = Channel.of(message);
         if (channel != null && parts.ordered()) {
             close(channel);
@@ -151,6 +156,12 @@ final class Worker<K> extends LaneContext implements RecoderContext<K> {
     }
 
     private void recode(Message message, @Nullable Channel channel) {
+        if (observer != null) {
+            Channel.Leg in = channel == null
+                    ? null
+                    : message.direction() == Direction.REQUEST ? channel.upstream : channel.downstream;
+            observer.arrived(message, in == null ? 0 : in.id());
+        }
         try {
             Objects.requireNonNull(recoder).recode(message);
         } catch (RefusedException e) {
