@@ -1,0 +1,65 @@
+package org.mixloom.cli.internal;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.mixloom.api.HostPort;
+import org.mixloom.core.internal.node.Client;
+import org.mixloom.core.internal.settings.Names;
+import org.mixloom.core.internal.settings.NetworkSettings;
+
+/** A client and its local proxies, alone or beside a mix. */
+record ClientSide(Client client, NetworkSettings.SocketType carries, Map<String, List<HostPort>> proxies)
+        implements NetworkFollower.Started {
+    /** Comes before the address in a ready line. */
+    static final String SOCKS_ON = "SOCKS5 proxy on ";
+
+    static ClientSide start(Client client, NetworkSettings network, Proxies proxies) throws IOException {
+        boolean streams = network.sockets() == NetworkSettings.SocketType.STREAMS;
+        return new ClientSide(client, network.sockets(), proxies.startLocal(client.sockets(), streams));
+    }
+
+    /** What a ready line says of SOCKS. */
+    static String describeSocks(List<HostPort> addresses, NetworkSettings.SocketType carries) {
+        if (carries != NetworkSettings.SocketType.STREAMS) {
+            return "no SOCKS proxy, since this network carries " + Names.of(carries) + " and no streams";
+        }
+        return addresses.isEmpty() ? "no SOCKS proxy, since it is switched off" : SOCKS_ON + listed(addresses);
+    }
+
+    Optional<HostPort> socksAddress() {
+        return socks().stream().findFirst();
+    }
+
+    @Override
+    public CompletableFuture<?> ready() {
+        return client.ready();
+    }
+
+    @Override
+    public String awaited() {
+        return "a route through the mixes";
+    }
+
+    @Override
+    public String description() {
+        var text = new StringBuilder("client with " + describeSocks(socks(), carries));
+        proxies.forEach((name, addresses) -> {
+            if (!name.equals(Proxies.SOCKS) && !addresses.isEmpty()) {
+                text.append("; ").append(name).append(" on ").append(listed(addresses));
+            }
+        });
+        return text.toString();
+    }
+
+    static String listed(List<HostPort> addresses) {
+        return addresses.stream().map(HostPort::toString).collect(Collectors.joining(", "));
+    }
+
+    private List<HostPort> socks() {
+        return proxies.getOrDefault(Proxies.SOCKS, List.of());
+    }
+}

@@ -1,0 +1,60 @@
+package org.mixloom.cli.internal;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Arrays;
+import java.util.Random;
+import org.mixloom.api.HostPort;
+
+/** Loopback ports and servers for tests of the commands. */
+final class Loopback {
+    private Loopback() {}
+
+    static ServerSocket listen(int port) throws IOException {
+        return new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+    }
+
+    /** The first of some free ports in a row, below the range that the system hands out. */
+    static int freePorts(int count) {
+        while (true) {
+            int base = new Random().nextInt(20_000, 30_000);
+            try {
+                for (int i = 0; i < count; i++) {
+                    listen(base + i).close();
+                }
+                return base;
+            } catch (IOException taken) {
+                // Try elsewhere.
+            }
+        }
+    }
+
+    /** Whether random bytes reach a loopback server through the JDK's SOCKS client, and come back the same. */
+    static boolean echoesThrough(HostPort socks) throws Exception {
+        byte[] sent = new byte[50_000];
+        new Random(1).nextBytes(sent);
+        var proxy = new java.net.Proxy(java.net.Proxy.Type.SOCKS, new InetSocketAddress(socks.host(), socks.port()));
+        try (var server = listen(0);
+                var client = new Socket(proxy)) {
+            client.setSoTimeout(Background.PATIENCE_SECONDS * 1000);
+            client.connect(server.getLocalSocketAddress(), Background.PATIENCE_SECONDS * 1000);
+            try (Socket accepted = server.accept()) {
+                var echo = new Thread(() -> {
+                    try {
+                        accepted.getOutputStream()
+                                .write(accepted.getInputStream().readNBytes(sent.length));
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                });
+                echo.start();
+                client.getOutputStream().write(sent);
+                return Arrays.equals(sent, client.getInputStream().readNBytes(sent.length));
+            }
+        }
+    }
+}
