@@ -9,8 +9,8 @@ import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.socket.Sockets;
 import org.mixloom.core.internal.directory.EntryStore;
+import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.node.Client;
-import org.mixloom.core.internal.node.Counters;
 import org.mixloom.core.internal.node.Environment;
 import org.mixloom.core.internal.node.Mix;
 import org.mixloom.core.internal.node.MixAddresses;
@@ -105,8 +105,12 @@ public final class RunningMix implements RunningNode {
     }
 
     private MixSide startParts(Environment env, NetworkSettings network, Parts parts) throws IOException {
-        var addresses =
-                new MixAddresses(node.listen().orElseThrow(), node.advertise(), node.mixListen(), node.mixAdvertise());
+        // For a free port, only the mix will know what to advertise.
+        Optional<HostPort> forMixes =
+                node.mixListen().filter(address -> address.port() != 0).isPresent()
+                        ? node.mixAdvertised()
+                        : node.mixAdvertise();
+        var addresses = new MixAddresses(node.listen().orElseThrow(), node.advertise(), node.mixListen(), forMixes);
         Mix mix = parts.add(Mix.start(env, id, addresses));
         var proxies = new Proxies(node, env, counters, mix.addresses(), parts);
         Optional<ClientSide> side = Optional.empty();

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.mixloom.api.Board;
@@ -14,6 +15,7 @@ import org.mixloom.api.Bytes;
 import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.directory.DirectoryFeed;
+import org.mixloom.core.internal.driver.Backoff;
 
 /** A node's connection to its information services. It follows all of them at once and never gives up on one. */
 public final class HttpFeed implements DirectoryFeed, AutoCloseable {
@@ -138,7 +140,7 @@ public final class HttpFeed implements DirectoryFeed, AutoCloseable {
                 complaint.raise(String.valueOf(e.getMessage()));
                 views.failed(service);
                 query = "";
-                pause = backoff.nextMillis();
+                pause = TimeUnit.NANOSECONDS.toMillis(backoff.nextNanos(ThreadLocalRandom.current()));
             }
             if (first) {
                 firstAttempts.countDown();

@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Bytes;
+import org.mixloom.core.internal.driver.Backoff;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -71,7 +73,7 @@ final class Publisher {
                 }
                 complaint.raise(String.valueOf(e.getMessage()));
                 acknowledged = null;
-                Thread.sleep(backoff.nextMillis());
+                TimeUnit.NANOSECONDS.sleep(backoff.nextNanos(ThreadLocalRandom.current()));
             }
         }
     }

@@ -13,6 +13,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mixloom.core.internal.directory.Directory;
+import org.mixloom.core.internal.driver.Backoff;
 
 class HttpFeedTest extends OnLoopback {
     private final AtomicReference<Signed> served = new AtomicReference<>();
@@ -147,8 +149,10 @@ class HttpFeedTest extends OnLoopback {
     @Test
     void pausesGrowToTwoSecondsAndVary() {
         var backoff = new Backoff();
-        List<Long> pauses =
-                IntStream.range(0, 100).mapToObj(i -> backoff.nextMillis()).toList();
+        var random = new Random(1);
+        List<Long> pauses = IntStream.range(0, 100)
+                .mapToObj(i -> backoff.nextNanos(random) / 1_000_000)
+                .toList();
         assertThat(pauses.get(0)).isLessThan(100);
         assertThat(Set.copyOf(pauses.subList(10, 100)))
                 .hasSizeGreaterThan(10)
