@@ -12,7 +12,7 @@ import org.conscrypt.Conscrypt;
 public final class Providers {
     static final Provider JDK_CIPHERS = Security.getProvider("SunJCE");
 
-    /** Unpacks the native library at the first private-key operation, so that it does not delay a node's start. */
+    /** Unpacks the native library at its first use, so that a node which can start without it does. */
     private static final class Native {
         static final Optional<Provider> CONSCRYPT =
                 Conscrypt.isAvailable() ? Optional.of(Conscrypt.newProvider()) : Optional.empty();
@@ -27,10 +27,14 @@ public final class Providers {
 
     /** One of the JDK's ciphers, which the JIT compiler turns into the processor's AES instructions. */
     public static Cipher cipher(String transformation) {
+        return cipher(transformation, JDK_CIPHERS);
+    }
+
+    static Cipher cipher(String transformation, Provider provider) {
         try {
-            return Cipher.getInstance(transformation, JDK_CIPHERS);
+            return Cipher.getInstance(transformation, provider);
         } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("the JDK lacks " + transformation, e);
+            throw new IllegalStateException(provider.getName() + " lacks " + transformation, e);
         }
     }
 
@@ -41,6 +45,11 @@ public final class Providers {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("the JDK lacks HMAC-SHA-256", e);
         }
+    }
+
+    /** The fastest ChaCha20 on this machine, for one thread. */
+    public static ChaCha20 chaCha20() {
+        return conscrypt().map(ChaCha20::conscrypt).orElseGet(ChaCha20::bouncyCastle);
     }
 
     /** The fastest X25519 on this machine, for one thread. */

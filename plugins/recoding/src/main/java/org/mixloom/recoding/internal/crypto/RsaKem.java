@@ -94,7 +94,7 @@ public record RsaKem(int bits) implements Kem {
         Optional<byte[]> decrypt(byte[] ciphertext) {
             Optional<Provider> provider = faster.get();
             try {
-                Cipher cipher = Cipher.getInstance(OAEP, provider.orElse(Providers.JDK_CIPHERS));
+                Cipher cipher = Providers.cipher(OAEP, provider.orElse(Providers.JDK_CIPHERS));
                 cipher.init(Cipher.DECRYPT_MODE, provider.isPresent() ? translate(provider.get()) : key, PARAMETERS);
                 return Optional.of(cipher.doFinal(ciphertext)).filter(secret -> secret.length == SECRET_BYTES);
             } catch (BadPaddingException | IllegalBlockSizeException e) {

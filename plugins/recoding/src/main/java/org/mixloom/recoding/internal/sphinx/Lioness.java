@@ -3,9 +3,7 @@ package org.mixloom.recoding.internal.sphinx;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.bouncycastle.crypto.digests.Blake2bDigest;
-import org.bouncycastle.crypto.engines.ChaCha7539Engine;
-import org.bouncycastle.crypto.params.KeyParameter;
-import org.bouncycastle.crypto.params.ParametersWithIV;
+import org.mixloom.recoding.internal.crypto.ChaCha20;
 import org.mixloom.recoding.internal.crypto.Hkdf;
 
 /** Anderson and Biham's wide-block cipher, composed of ChaCha20 and keyed BLAKE2b. It works in place. */
@@ -22,9 +20,11 @@ final class Lioness {
     private static final byte[] INFO =
             "sphinx-payload-key-V01-CS01-HKDF:SHA256-INFO".getBytes(StandardCharsets.US_ASCII);
 
+    private final ChaCha20 chaCha20;
     private final byte[] key;
 
-    Lioness(Hkdf hkdf, byte[] seed) {
+    Lioness(Hkdf hkdf, ChaCha20 chaCha20, byte[] seed) {
+        this.chaCha20 = chaCha20;
         key = hkdf.derive(SALT, seed, INFO, 2 * SECOND_PAIR);
     }
 
@@ -47,10 +47,7 @@ final class Lioness {
     private void stream(int keyOffset, byte[] block, int left) {
         byte[] streamKey = Arrays.copyOfRange(key, keyOffset, keyOffset + LEFT_BYTES);
         org.bouncycastle.util.Bytes.xorTo(LEFT_BYTES, block, left, streamKey, 0);
-        var chacha = new ChaCha7539Engine();
-        chacha.init(true, new ParametersWithIV(new KeyParameter(streamKey), new byte[12]));
-        int right = left + LEFT_BYTES;
-        chacha.processBytes(block, right, block.length - right, block, right);
+        chaCha20.apply(streamKey, block, left + LEFT_BYTES);
     }
 
     private void hash(int keyOffset, byte[] block, int left) {

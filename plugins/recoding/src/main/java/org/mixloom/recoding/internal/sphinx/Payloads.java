@@ -5,7 +5,9 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.List;
 import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.recoding.internal.crypto.ChaCha20;
 import org.mixloom.recoding.internal.crypto.Hkdf;
+import org.mixloom.recoding.internal.crypto.Providers;
 
 /** Pads and encrypts what follows a header. For one thread. */
 public final class Payloads {
@@ -18,6 +20,7 @@ public final class Payloads {
     static final String BAD_PAYLOAD = "bad-payload";
 
     private final Hkdf hkdf = new Hkdf();
+    private final ChaCha20 chaCha20 = Providers.chaCha20();
 
     /** A packet: the header, then the padded message under one layer for each seed, the first seed's outermost. */
     byte[] attach(byte[] header, List<byte[]> seeds, byte[] message, int payloadSize) {
@@ -38,12 +41,12 @@ public final class Payloads {
     }
 
     void decrypt(byte[] seed, byte[] block, int offset) {
-        new Lioness(hkdf, seed).decrypt(block, offset);
+        new Lioness(hkdf, chaCha20, seed).decrypt(block, offset);
     }
 
     private void encrypt(List<byte[]> seeds, byte[] block, int offset) {
         for (int i = seeds.size() - 1; i >= 0; i--) {
-            new Lioness(hkdf, seeds.get(i)).encrypt(block, offset);
+            new Lioness(hkdf, chaCha20, seeds.get(i)).encrypt(block, offset);
         }
     }
 

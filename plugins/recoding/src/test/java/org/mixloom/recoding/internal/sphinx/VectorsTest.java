@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.recoding.internal.crypto.ChaCha20;
 import org.mixloom.recoding.internal.crypto.Hkdf;
 import org.mixloom.recoding.internal.crypto.Providers;
 
@@ -67,13 +68,15 @@ class VectorsTest {
         var keys = new HopKeys(new Hkdf(), hex(vector, "shared_secret"));
         assertThat(keys.replayTag()).isEqualTo(Arrays.copyOfRange(hex(vector, "expanded"), 256, 288));
         assertThat(keys.stream(Providers.cipher("AES/CTR/NoPadding"))).isEqualTo(hex(vector, "header_stream"));
-        var lioness = new Lioness(new Hkdf(), keys.seed());
-        for (JsonNode pair : vector.required("lioness")) {
-            byte[] block = hex(pair, "plaintext");
-            lioness.encrypt(block, 0);
-            assertThat(block).isEqualTo(hex(pair, "ciphertext"));
-            lioness.decrypt(block, 0);
-            assertThat(block).isEqualTo(hex(pair, "plaintext"));
+        for (ChaCha20 chaCha20 : List.of(Providers.chaCha20(), ChaCha20.bouncyCastle())) {
+            var lioness = new Lioness(new Hkdf(), chaCha20, keys.seed());
+            for (JsonNode pair : vector.required("lioness")) {
+                byte[] block = hex(pair, "plaintext");
+                lioness.encrypt(block, 0);
+                assertThat(block).isEqualTo(hex(pair, "ciphertext"));
+                lioness.decrypt(block, 0);
+                assertThat(block).isEqualTo(hex(pair, "plaintext"));
+            }
         }
     }
 
