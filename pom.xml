@@ -17,6 +17,7 @@
     <module>plugins/proxy</module>
     <module>framework/simulation</module>
     <module>infoservice</module>
+    <module>loadgen</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -93,6 +94,11 @@
       <dependency>
         <groupId>org.mixloom</groupId>
         <artifactId>mixloom-infoservice</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mixloom</groupId>
+        <artifactId>mixloom-loadgen</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

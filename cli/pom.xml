@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-loadgen</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
       <artifactId>mixloom-infoservice</artifactId>
     </dependency>
     <dependency>
