@@ -19,6 +19,10 @@ import org.mixloom.core.internal.node.Mix;
 import org.mixloom.core.internal.node.MixAddresses;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.Resources;
+import org.mixloom.simulation.internal.link.LinkModel;
+import org.mixloom.simulation.internal.link.LinkRule;
+import org.mixloom.simulation.internal.link.LinkShaper;
+import org.mixloom.simulation.internal.link.Place;
 
 /** A whole network in virtual time. The same seed and the same calls give the same run. */
 public final class Simulation {
@@ -61,13 +65,26 @@ public final class Simulation {
     private final SplittableRandom seeds;
     private final VirtualClock clock = new VirtualClock();
     private final VirtualNetwork network;
+    private final LinkShaper shaper;
     private final VirtualDirectory directory;
     private final List<GlobalId> mixIds;
 
+    /** A network whose links all take this long in each direction, and have no other fault. */
     public Simulation(NetworkSettings settings, long seed, Duration linkDelay) {
+        this(settings, seed, List.of(LinkRule.everywhere(LinkModel.delaying(linkDelay))));
+    }
+
+    /**
+     * A network with link models, such as {@code binder.bind(LinkRule.class, "hop = 0, delay = 25ms, loss = 0.01")}. A
+     * link that no rule fits takes no time. Its drops are in the counters of the node that dialled it.
+     */
+    public Simulation(NetworkSettings settings, long seed, List<LinkRule> links) {
         this.settings = settings;
         seeds = new SplittableRandom(seed);
-        network = new VirtualNetwork(clock, linkDelay);
+        network = new VirtualNetwork(clock);
+        var linkSeeds = new SplittableRandom(~seed);
+        shaper = new LinkShaper(
+                links, settings, new VirtualDriver(clock, linkSeeds, Duration.ZERO), linkSeeds.nextLong());
         mixIds = IntStream.range(0, settings.mixes())
                 .mapToObj(unused -> GlobalId.random(seeds))
                 .toList();
@@ -89,7 +106,8 @@ public final class Simulation {
 
     /** Starts one of the admitted mixes, for the first time or again. */
     public Running<Mix> startMix(int index, NodeOptions options) {
-        Environment env = environment(Optional.of(mixIds.get(index)), options);
+        Environment env =
+                environment(Optional.of(mixIds.get(index)), Place.ofMix(mixIds.get(index), mixIds, settings), options);
         try {
             Mix mix = Mix.start(env, mixIds.get(index), MixAddresses.of(new HostPort("mix-" + (index + 1), 1)));
             mix.publish();
@@ -105,12 +123,16 @@ public final class Simulation {
 
     public Running<Client> startClient(
             NodeOptions options, EntryStore store, Optional<GlobalId> entry, Duration patience) {
-        Environment env = environment(Optional.empty(), options);
+        Environment env = environment(Optional.empty(), Place.ofClient(""), options);
         return new Running<>(Client.start(env, store, entry, patience), env);
     }
 
-    private Environment environment(Optional<GlobalId> mix, NodeOptions options) {
-        Transport transport = options.wiring().apply(network.newHost());
+    private Environment environment(Optional<GlobalId> mix, Place place, NodeOptions options) {
+        var counters = new Counters();
+        Transport transport = options.wiring()
+                .apply(shaper.plainDelay(place)
+                        .map(network::newHost)
+                        .orElseGet(() -> shaper.wrap(network.newBareHost(), place, counters)));
         var driver = new VirtualDriver(clock, seeds.split(), options.clockError());
         return new Environment(
                 driver,
@@ -118,6 +140,6 @@ public final class Simulation {
                 directory.feed(mix),
                 settings,
                 options.resources(),
-                new Counters());
+                counters);
     }
 }

@@ -10,11 +10,11 @@ import org.mixloom.api.transport.LinkHandler;
 
 /** One end of a reliable link in virtual time. Like a socket, it takes a bufferful that the peer has not read. */
 final class VirtualLink implements Link {
-    private static final int BUFFER_BYTES = 1 << 20;
     private static final int BATCH_BYTES = 64 << 10;
 
     private final VirtualClock clock;
     private final long delayNanos;
+    private final int bufferBytes;
     private final LinkHandler handler;
     private final List<Set<VirtualLink>> owners;
     private final Queue<List<Frame>> unread = new ArrayDeque<>(1);
@@ -24,9 +24,11 @@ final class VirtualLink implements Link {
     private boolean paused;
     private boolean closed;
 
-    VirtualLink(VirtualClock clock, long delayNanos, LinkHandler handler, List<Set<VirtualLink>> owners) {
+    VirtualLink(
+            VirtualClock clock, long delayNanos, int bufferBytes, LinkHandler handler, List<Set<VirtualLink>> owners) {
         this.clock = clock;
         this.delayNanos = delayNanos;
+        this.bufferBytes = bufferBytes;
         this.handler = handler;
         this.owners = owners;
     }
@@ -74,8 +76,8 @@ final class VirtualLink implements Link {
 
     private void send() {
         woken = false;
-        while (!closed && unacknowledged < BUFFER_BYTES) {
-            List<Frame> batch = handler.poll(BATCH_BYTES);
+        while (!closed && unacknowledged < bufferBytes) {
+            List<Frame> batch = handler.poll(Math.min(bufferBytes, BATCH_BYTES));
             if (batch.isEmpty()) {
                 return;
             }
@@ -90,7 +92,7 @@ final class VirtualLink implements Link {
     private void read() {
         while (!closed && !paused && !unread.isEmpty()) {
             List<Frame> batch = unread.remove();
-            boolean wasFull = peer.unacknowledged >= BUFFER_BYTES;
+            boolean wasFull = peer.unacknowledged >= bufferBytes;
             peer.unacknowledged -= size(batch);
             paused = !handler.received(batch);
             if (wasFull) {

@@ -17,21 +17,26 @@ import org.mixloom.api.transport.Transport;
 
 /** The network between simulated nodes. Each gets a {@link Transport} that stands in for its Layer 1 plug-ins. */
 public final class VirtualNetwork {
+    private static final int BUFFER_BYTES = 1 << 20;
+
     private record Port(Host host, Bytes key, Transport.Acceptor acceptor, Set<VirtualLink> links) {}
 
     private final VirtualClock clock;
-    private final long delayNanos;
     private final Map<HostPort, Port> ports = new HashMap<>();
     private int lastPort = 1024;
 
-    /** Creates a network whose links all take this long in each direction. */
-    public VirtualNetwork(VirtualClock clock, Duration delay) {
+    public VirtualNetwork(VirtualClock clock) {
         this.clock = clock;
-        this.delayNanos = delay.toNanos();
     }
 
-    public Transport newHost() {
-        return new Host();
+    /** A host whose dialled links take this long in each direction. */
+    public Transport newHost(Duration delay) {
+        return new Host(delay.toNanos(), BUFFER_BYTES);
+    }
+
+    /** A host whose dialled links take no time and hold next to nothing, to lie beneath link models. */
+    public Transport newBareHost() {
+        return new Host(0, 1);
     }
 
     private static Bytes publicHalf(KeyPair key) {
@@ -40,7 +45,14 @@ public final class VirtualNetwork {
 
     private final class Host implements Transport {
         private final Set<VirtualLink> links = new LinkedHashSet<>();
+        private final long delayNanos;
+        private final int bufferBytes;
         private boolean closed;
+
+        Host(long delayNanos, int bufferBytes) {
+            this.delayNanos = delayNanos;
+            this.bufferBytes = bufferBytes;
+        }
 
         @Override
         public Listener listen(HostPort address, KeyPair linkKey, Acceptor acceptor) throws IOException {
@@ -77,8 +89,9 @@ public final class VirtualNetwork {
                     return;
                 }
                 VirtualLink.join(
-                        new VirtualLink(clock, delayNanos, handler, List.of(links)),
-                        new VirtualLink(clock, delayNanos, accepted, List.of(port.links(), port.host().links)));
+                        new VirtualLink(clock, delayNanos, bufferBytes, handler, List.of(links)),
+                        new VirtualLink(
+                                clock, delayNanos, bufferBytes, accepted, List.of(port.links(), port.host().links)));
             });
         }
 
