@@ -83,6 +83,10 @@ public final class LoopStream implements StreamHandler {
     /** Notes that this end needs the stream no longer. */
     public void finish() {
         watcher = () -> {};
+        // Until it is consumed, what was never read counts against the node's memory budget.
+        for (ByteBuf unwanted = take(); unwanted != null; unwanted = take()) {
+            stream().consumed(unwanted.readableBytes());
+        }
         finished.trySuccess(null);
     }
 
