@@ -1,0 +1,108 @@
+package org.mixloom.cli.internal;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.DatagramSocket;
+import org.mixloom.core.internal.driver.Counters;
+import org.mixloom.core.internal.settings.NodeSettings;
+import org.mixloom.core.internal.settings.SettingsFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code mixloom receive}. */
+@Command(name = "receive", description = "Run a mix, and write each message that is sent to it into a file.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class ReceiveCommand implements Callable<Integer> {
+    private static final int MAX_WAITING_PARTS = 2048;
+
+    @Parameters(paramLabel = "FILE", description = "The mix's node file.")
+    private Path nodeFile;
+
+    @Mixin
+    private ServicePortOption port;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "The folder for the messages. Default: inbox.")
+    private Path folder = Path.of("inbox");
+
+    @Option(
+            names = "--quota",
+            paramLabel = "MIB",
+            description = "Refuse messages once this run has written so many MiB. Default: 1024.")
+    private int quotaMib = 1024;
+
+    @Mixin
+    private SettingsOptions settings;
+
+    @Spec
+    private CommandSpec spec;
+
+    private final CompletableFuture<Void> failure = new CompletableFuture<>();
+    private final Counters counters = new Counters();
+    // A mix's callbacks must not wait for the disk.
+    private final ExecutorService writer = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MAX_WAITING_PARTS),
+            (task, pool) -> counters.drop("inbox-busy"));
+
+    @Override
+    public Integer call() throws IOException {
+        int servicePort = port.get(spec);
+        if (quotaMib < 1) {
+            throw new ParameterException(spec.commandLine(), "--quota must be at least 1");
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        try (var foreground = new Foreground();
+                var parts = new Parts()) {
+            var inbox = parts.add(
+                    new Inbox(folder, (long) quotaMib << 20, counters, file -> out.println("received " + file)));
+            parts.add(() -> {
+                writer.shutdown();
+                writer.awaitTermination(1, TimeUnit.SECONDS);
+            });
+            NodeSettings node = new CommandProxy(
+                            (sockets, context) -> {},
+                            ports -> ports.listenDatagrams(
+                                    servicePort, (socket, user) -> datagram -> accept(datagram, socket, inbox)))
+                    .addTo(NodeSettings.Role.MIX, SettingsFile.read(nodeFile), settings);
+            var mix = parts.add(RunningMix.start(node, settings.plugins(), out::println));
+            out.println("Send to it with: mixloom send CLIENT/node.conf --to " + mix.id() + " --port " + servicePort
+                    + " --message TEXT");
+            foreground.await(CompletableFuture.anyOf(mix.failure(), failure));
+            counters.drops().forEach((reason, count) -> out.println("dropped " + count + ": " + reason));
+        }
+        return 0;
+    }
+
+    private void accept(byte[] datagram, DatagramSocket socket, Inbox inbox) {
+        Part.read(datagram)
+                .ifPresentOrElse(
+                        part -> writer.execute(() -> store(part, socket, inbox)), () -> counters.drop("malformed"));
+    }
+
+    private void store(Part part, DatagramSocket socket, Inbox inbox) {
+        try {
+            byte outcome = inbox.add(part);
+            if (socket.options().contains(DatagramOption.DUPLEX) && !socket.send(part.receipt(outcome))) {
+                counters.drop("receipt-not-sent");
+            }
+        } catch (IOException e) {
+            failure.completeExceptionally(e);
+        }
+    }
+}
