@@ -27,6 +27,9 @@ final class Tap {
     /** Makes the node stop reading the links to the hosts that this matches. */
     Predicate<HostPort> deafTo = address -> false;
 
+    /** Makes the node stop reading the links that it has accepted. */
+    boolean deafToCallers;
+
     private final Queue<Frame> injected = new ArrayDeque<>();
     private Link newest;
 
@@ -57,7 +60,10 @@ final class Tap {
         return new Transport() {
             @Override
             public Listener listen(HostPort address, KeyPair linkKey, Acceptor acceptor) throws IOException {
-                return inner.listen(address, linkKey, acceptor);
+                return inner.listen(address, linkKey, peerKey -> {
+                    LinkHandler handler = acceptor.accept(peerKey);
+                    return handler == null ? null : new Accepted(handler);
+                });
             }
 
             @Override
@@ -70,6 +76,34 @@ final class Tap {
                 inner.close();
             }
         };
+    }
+
+    private final class Accepted implements LinkHandler {
+        private final LinkHandler handler;
+
+        Accepted(LinkHandler handler) {
+            this.handler = handler;
+        }
+
+        @Override
+        public void opened(Link link) {
+            handler.opened(link);
+        }
+
+        @Override
+        public boolean received(List<Frame> frames) {
+            return !deafToCallers && handler.received(frames);
+        }
+
+        @Override
+        public List<Frame> poll(int maxBytes) {
+            return handler.poll(maxBytes);
+        }
+
+        @Override
+        public void closed(String cause) {
+            handler.closed(cause);
+        }
     }
 
     private final class Tapped implements LinkHandler {

@@ -22,6 +22,7 @@ import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.Destination;
 import org.mixloom.api.transport.Frame;
 import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.directory.Planner;
 import org.mixloom.core.internal.driver.Backoff;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.socket.ClientSockets;
@@ -105,7 +106,7 @@ public final class ChannelClient implements ClientStack, SessionSource, EntryLin
             return Missing.NOT_YET;
         }
         channel.usedLately = true;
-        return new Found(channel.end.session(), channel.proven);
+        return new Found(channel.end.session(), channel.proven, Runnable::run);
     }
 
     @Override

@@ -11,6 +11,9 @@ import org.mixloom.core.internal.queue.LayerQueue;
 final class Exit {
     /** Layer 4 of a mix. It runs on one lane and always takes what comes, so it can never be part of a deadlock. */
     interface Terminal {
+        /** Starts whatever it sends of its own accord. */
+        default void start(Mixing mixing) {}
+
         void receive(List<Message> batch);
 
         void close();

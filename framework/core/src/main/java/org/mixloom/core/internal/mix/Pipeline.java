@@ -5,6 +5,7 @@ import java.util.SortedMap;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.recoding.ChannelRecoding;
+import org.mixloom.api.recoding.PacketRecoding;
 import org.mixloom.api.recoding.Recoding;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.directory.NetworkView;
@@ -49,9 +50,13 @@ public final class Pipeline<K> {
         keys = new KeyRing<>(control, env.network(), scheme, env.resources().replayCapacity(), keysChanged);
         links = new Links(parts, linkKey);
         Scope sockets = env.newScope("sockets");
-        exit = new Exit(parts, sockets, new ChannelExit(parts, sockets, ports));
+        Exit.Terminal terminal = scheme instanceof PacketRecoding<?> packets
+                ? new PacketExit(parts, sockets, ports, packets)
+                : new ChannelExit(parts, sockets, ports);
+        exit = new Exit(parts, sockets, terminal);
         Scope timers = env.newScope("strategy");
         mixing = new Mixing(parts, timers, new Output(parts, timers.random(), links, exit));
+        terminal.start(mixing);
         for (int index = 0; index < intake.workers(); index++) {
             new Worker<>(parts, env.newScope("worker-" + index), keys, mixing).start(scheme, index);
         }

@@ -4,11 +4,13 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.mixloom.api.GlobalId;
+import org.mixloom.api.recoding.PacketRecoding;
 import org.mixloom.api.socket.Sockets;
 import org.mixloom.core.internal.client.ChannelClient;
 import org.mixloom.core.internal.client.ClientParts;
 import org.mixloom.core.internal.client.ClientStack;
 import org.mixloom.core.internal.client.EntryChoice;
+import org.mixloom.core.internal.client.PacketClient;
 import org.mixloom.core.internal.directory.DirectoryWatch;
 import org.mixloom.core.internal.directory.EntryStore;
 import org.mixloom.core.internal.driver.Scope;
@@ -22,7 +24,10 @@ public final class Client implements AutoCloseable {
     private Client(Environment env, EntryStore store, Optional<GlobalId> entry, Duration entryPatience) {
         scope = env.newScope("client");
         var choice = new EntryChoice(scope, env.network().topology(), store, entry, entryPatience);
-        stack = new ChannelClient(ClientParts.create(env, scope, choice));
+        ClientParts parts = ClientParts.create(env, scope, choice);
+        stack = parts.scheme() instanceof PacketRecoding<?> packets
+                ? new PacketClient(parts, packets)
+                : new ChannelClient(parts);
         watch = new DirectoryWatch(scope, stack::follow);
     }
 

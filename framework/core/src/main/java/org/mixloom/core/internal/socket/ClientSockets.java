@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.mixloom.api.MixInfo;
@@ -87,10 +88,20 @@ public final class ClientSockets implements Sockets {
             throw new IllegalStateException(
                     "this network carries no replies; its settings would need sockets = datagrams");
         }
-        var socket =
-                new DatagramEnd(host, destination.port(), options, lost -> submit(datagramRequest(lost, destination)));
+        // Made in either case, since it is what refuses options that cannot work here.
+        var socket = new DatagramEnd(
+                host, destination.port(), options, lost -> submit(datagramRequest(lost, destination, found -> {})));
+        if (source.offersUnlinkability() && !options.contains(DatagramOption.CONNECTION_BASED)) {
+            return new LoneDatagrams(
+                    host,
+                    destination.port(),
+                    options,
+                    handler,
+                    (one, whenSent) -> submit(datagramRequest(
+                            one, destination, found -> found.whenSent().accept(whenSent))));
+        }
         socket.setHandler(handler);
-        submit(datagramRequest(socket, destination));
+        submit(datagramRequest(socket, destination, found -> {}));
         return socket;
     }
 
@@ -114,13 +125,14 @@ public final class ClientSockets implements Sockets {
         waiting.clear();
     }
 
-    private Request datagramRequest(DatagramEnd socket, Destination destination) {
+    private Request datagramRequest(DatagramEnd socket, Destination destination, Consumer<SessionSource.Found> placed) {
         return new Request() {
             @Override
             public boolean settle() {
                 return socket.isOver()
                         || place(this, destination, socket.options(), found -> {
                             found.session().attach(socket);
+                            placed.accept(found);
                             return true;
                         });
             }

@@ -1,6 +1,5 @@
 package org.mixloom.core.internal.socket;
 
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Direction;
 import org.mixloom.api.strategy.Sender;
@@ -29,6 +28,11 @@ public final class SenderHost extends LaneContext implements SenderContext {
             dummy();
         }
 
+        /** The most payloads to send in one turn, so that a source that never runs dry leaves the lane to others too. */
+        default int burst() {
+            return 512;
+        }
+
         /** Hands on what was sent during one call of the sender. */
         void flush();
     }
@@ -37,9 +41,9 @@ public final class SenderHost extends LaneContext implements SenderContext {
     private final Direction direction;
     private final Outflow outflow;
     private final Signal wake;
-    private @Nullable Sender sender;
-
     private final Chosen<SenderPlugin<?>> chosen;
+    private @Nullable Sender sender;
+    private int sentThisTurn;
 
     public SenderHost(SocketHost host, Direction direction, Outflow outflow) {
         this(
@@ -57,7 +61,7 @@ public final class SenderHost extends LaneContext implements SenderContext {
         this.chosen = chosen;
         this.direction = direction;
         this.outflow = outflow;
-        this.wake = scope.signal(() -> tell(Sender::backlogChanged));
+        this.wake = scope.signal(() -> call(this::backlogChanged));
     }
 
     /** Creates the sender, which may begin to pad at once. */
@@ -85,6 +89,10 @@ public final class SenderHost extends LaneContext implements SenderContext {
 
     @Override
     public Backlog backlog() {
+        if (sentThisTurn >= outflow.burst()) {
+            wake.run();
+            return Backlog.EMPTY;
+        }
         Backlog backlog = outflow.backlog();
         return backlog == Backlog.EMPTY || outflow.hasRoom(wake) ? backlog : Backlog.EMPTY;
     }
@@ -93,6 +101,7 @@ public final class SenderHost extends LaneContext implements SenderContext {
     public boolean send() {
         boolean any = backlog() != Backlog.EMPTY;
         if (any) {
+            sentThisTurn++;
             outflow.send();
         }
         return any;
@@ -115,14 +124,14 @@ public final class SenderHost extends LaneContext implements SenderContext {
 
     @Override
     protected void enter(Runnable call) {
+        sentThisTurn = 0;
         call.run();
         outflow.flush();
     }
 
-    private void tell(Consumer<Sender> news) {
-        Sender current = sender;
-        if (current != null) {
-            call(() -> news.accept(current));
+    private void backlogChanged() {
+        if (sender != null) {
+            sender.backlogChanged();
         }
     }
 

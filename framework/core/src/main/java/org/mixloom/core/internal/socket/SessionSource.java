@@ -1,6 +1,7 @@
 package org.mixloom.core.internal.socket;
 
 import java.util.Set;
+import java.util.function.Consumer;
 import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.Destination;
 
@@ -13,8 +14,9 @@ public interface SessionSource {
      * The session to use.
      *
      * @param proven false while the path may still fail without the socket noticing, which only datagrams put up with
+     * @param whenSent runs a task once the session has next sent all that it holds, or has ended
      */
-    record Found(Session session, boolean proven) implements Answer {}
+    record Found(Session session, boolean proven, Consumer<Runnable> whenSent) implements Answer {}
 
     /** No session. */
     enum Missing implements Answer {

@@ -1,4 +1,4 @@
-package org.mixloom.core.internal.client;
+package org.mixloom.core.internal.directory;
 
 import java.util.List;
 import java.util.Optional;
@@ -6,7 +6,6 @@ import org.mixloom.api.GlobalId;
 import org.mixloom.api.Hop;
 import org.mixloom.api.strategy.HeaderPlanner;
 import org.mixloom.api.strategy.StrategyPlugin;
-import org.mixloom.core.internal.directory.NetworkView;
 import org.mixloom.core.internal.driver.LaneContext;
 import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.settings.Chosen;

@@ -1,0 +1,125 @@
+package org.mixloom.core.internal.client;
+
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.packet.Envelope;
+import org.mixloom.core.internal.packet.LoopMeter;
+import org.mixloom.core.internal.socket.SenderHost;
+
+/** All that a client sends as packets. One sender paces every session and the cover, so its rate shows nothing of them. */
+final class PacketOutflow implements SenderHost.Outflow {
+    private final Scope scope;
+    private final PacketPost post;
+    private final List<PacketPost.Door> doors;
+    private final LoopMeter loops;
+    private final Set<ClientSession> turns = new LinkedHashSet<>();
+
+    PacketOutflow(ClientParts parts, PacketPost post, List<PacketPost.Door> doors) {
+        this.scope = parts.scope();
+        this.post = post;
+        this.doors = doors;
+        this.loops =
+                new LoopMeter(scope, parts.network(), lost -> post.replies().ifPresent(blocks -> blocks.forget(lost)));
+    }
+
+    void mayHaveBacklog(ClientSession session) {
+        turns.add(session);
+    }
+
+    @Override
+    public Backlog backlog() {
+        ClientSession next = next();
+        return next == null ? Backlog.EMPTY : next.backlog();
+    }
+
+    @Override
+    public boolean hasRoom(Runnable wake) {
+        for (PacketPost.Door door : doors) {
+            EntryLink link = door.entrance().link();
+            if (link != null && !link.hasRoom(wake)) {
+                return false;
+            }
+        }
+        return doors.get(0).entrance().link() != null;
+    }
+
+    @Override
+    public void send() {
+        ClientSession session = next();
+        if (session != null) {
+            turns.remove(session);
+            turns.add(session);
+            session.send();
+        }
+    }
+
+    @Override
+    public void dummy() {
+        randomEnd()
+                .ifPresent(end ->
+                        post.send(doors.get(0), end, Envelope.Purpose.DROP.payload(post.payloadSize(), new byte[0])));
+    }
+
+    @Override
+    public void loop() {
+        if (post.replies().isEmpty()) {
+            dummy();
+            return;
+        }
+        randomEnd()
+                .ifPresent(end -> post.replyBlock(doors.get(0), end, (block, payload) -> loops.returned(block))
+                        .ifPresent(block -> {
+                            loops.sent(block.created().id());
+                            post.send(
+                                    doors.get(0),
+                                    end,
+                                    Envelope.Purpose.LOOP.payload(
+                                            post.payloadSize(),
+                                            block.created().block().toArray()));
+                        }));
+    }
+
+    /** Each packet takes public-key work, and replies must not wait behind many of them. */
+    @Override
+    public int burst() {
+        return 4;
+    }
+
+    @Override
+    public void flush() {}
+
+    /** The first session that is ready, or else the first that has anything. */
+    private @Nullable ClientSession next() {
+        ClientSession partial = null;
+        for (Iterator<ClientSession> all = turns.iterator(); all.hasNext(); ) {
+            ClientSession session = all.next();
+            switch (session.backlog()) {
+                case READY -> {
+                    return session;
+                }
+                case PARTIAL -> partial = partial == null ? session : partial;
+                case EMPTY -> all.remove();
+            }
+        }
+        return partial;
+    }
+
+    private Optional<GlobalId> randomEnd() {
+        NetworkView view = post.view();
+        return doors.get(0)
+                .entrance()
+                .mix()
+                .flatMap(view::info)
+                .map(entry -> post.routes().usualEnds(view, entry))
+                .filter(ends -> !ends.isEmpty())
+                .map(ends -> ends.get(scope.random().nextInt(ends.size())).id());
+    }
+}

@@ -1,0 +1,193 @@
+package org.mixloom.core.internal.mix;
+
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.Direction;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.Timer;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+import org.mixloom.core.internal.packet.Envelope;
+import org.mixloom.core.internal.queue.LayerQueue;
+import org.mixloom.core.internal.queue.MemoryBudget;
+import org.mixloom.core.internal.socket.PortTable;
+import org.mixloom.core.internal.socket.SenderHost;
+import org.mixloom.core.internal.socket.Session;
+import org.mixloom.core.internal.socket.SocketHost;
+
+/** The last mix's end of a session over packets. It can send only while it has the client's reply blocks. */
+final class ExitSession implements SenderHost.Outflow {
+    private static final int MAX_STOCK = 8192;
+
+    private record Block(long serial, Bytes bytes) {}
+
+    private final SocketHost host;
+    private final PacketExit exit;
+    private final GlobalId id;
+    private final boolean lone;
+    private final int incarnation;
+    private final Session session;
+    private final MemoryBudget.Account account;
+    private final PriorityQueue<Block> stock = new PriorityQueue<>(1, Comparator.comparingLong(Block::serial));
+    private @Nullable SenderHost sender;
+    private @Nullable Timer starving;
+    private long floor;
+    private long highestSerial;
+    private long lastHeard;
+    private boolean expectsReplies;
+    private boolean reportDue;
+    private boolean closed;
+
+    ExitSession(SocketHost host, PacketExit exit, PortTable ports, GlobalId id, boolean lone) {
+        this.host = host;
+        this.exit = exit;
+        this.id = id;
+        this.lone = lone;
+        incarnation = host.scope().random().nextInt();
+        Runnable closeSoon = () -> host.scope().lane().execute(this::close);
+        session = Session.atMix(host, ports, this::wake, closeSoon);
+        account = host.budget().open(closeSoon);
+    }
+
+    long lastHeard() {
+        return lastHeard;
+    }
+
+    void receive(Envelope.Request request) throws RefusedException {
+        lastHeard = host.scope().now();
+        restock(request);
+        reportDue |= request.report();
+        expectsReplies |= request.floor() > 0;
+        if (sender == null && !stock.isEmpty()) {
+            sender = new SenderHost(host, Direction.REPLY, this);
+            sender.start();
+        }
+        try {
+            boolean padding = !session.read(request.cell());
+            if (sender != null) {
+                sender.received(padding);
+            }
+        } catch (RefusedException e) {
+            close();
+            throw e;
+        }
+    }
+
+    void finishBatch() {
+        session.deliver();
+        if (!expectsReplies && lone && session.isIdle()) {
+            close();
+        }
+        wake();
+    }
+
+    void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        exit.forget(id, sender != null);
+        if (sender != null) {
+            sender.end();
+        }
+        session.fail(ResetCause.PATH_BROKEN);
+        stock.clear();
+        account.close();
+    }
+
+    @Override
+    public Backlog backlog() {
+        if (reportDue && !stock.isEmpty()) {
+            return Backlog.READY;
+        }
+        Backlog backlog = session.backlog();
+        if (backlog == Backlog.EMPTY || canSpend()) {
+            return backlog;
+        }
+        askLater();
+        return Backlog.EMPTY;
+    }
+
+    @Override
+    public boolean hasRoom(Runnable wake) {
+        return exit.hasRoom(wake);
+    }
+
+    @Override
+    public void send() {
+        reply(session.backlog() == Backlog.EMPTY ? Envelope.noCell() : Envelope.cell(host.cellSize(), session::write));
+    }
+
+    @Override
+    public void dummy() {
+        if (canSpend()) {
+            reply(Envelope.cell(host.cellSize(), session::writePadding));
+        }
+    }
+
+    @Override
+    public int burst() {
+        return 64;
+    }
+
+    @Override
+    public void flush() {}
+
+    /** The last block is kept for asking for more, in case all the replies that said so were lost. */
+    private boolean canSpend() {
+        return stock.size() > (lone ? 0 : 1);
+    }
+
+    private void askLater() {
+        if (starving == null && !stock.isEmpty()) {
+            starving = host.scope().lane().schedule(Envelope.firstPatienceNanos(host.network()), () -> {
+                starving = null;
+                reportDue = true;
+                wake();
+            });
+        }
+    }
+
+    private void restock(Envelope.Request request) {
+        floor = Math.max(floor, request.floor());
+        long serial = request.firstSerial();
+        for (Bytes block : request.blocks()) {
+            highestSerial = Math.max(highestSerial, serial);
+            stock.add(new Block(serial++, block));
+            account.add(block.length() + LayerQueue.ITEM_OVERHEAD);
+        }
+        while (!stock.isEmpty() && (stock.element().serial() < floor || stock.size() > MAX_STOCK)) {
+            takeOldest();
+        }
+        if (starving != null && canSpend()) {
+            starving.cancel();
+            starving = null;
+        }
+    }
+
+    private void reply(ByteBuffer cell) {
+        reportDue = false;
+        Bytes block = takeOldest();
+        boolean waiting = session.backlog() != Backlog.EMPTY;
+        exit.reply(
+                block,
+                new Envelope.Reply(incarnation, stock.size(), highestSerial, waiting, false, cell)
+                        .toPayload(exit.payloadSize()));
+    }
+
+    private Bytes takeOldest() {
+        Bytes block = stock.remove().bytes();
+        account.remove(block.length() + LayerQueue.ITEM_OVERHEAD);
+        return block;
+    }
+
+    private void wake() {
+        if (sender != null) {
+            sender.wake();
+        }
+    }
+}
