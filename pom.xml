@@ -14,6 +14,7 @@
     <module>plugins/transport</module>
     <module>plugins/recoding</module>
     <module>plugins/strategy</module>
+    <module>plugins/congestion</module>
     <module>plugins/proxy</module>
     <module>framework/simulation</module>
     <module>infoservice</module>
@@ -79,6 +80,11 @@
       <dependency>
         <groupId>org.mixloom</groupId>
         <artifactId>mixloom-strategy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mixloom</groupId>
+        <artifactId>mixloom-congestion</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

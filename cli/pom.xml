@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-congestion</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
       <artifactId>mixloom-proxy</artifactId>
     </dependency>
     <dependency>

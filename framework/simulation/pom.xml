@@ -26,6 +26,11 @@
     </dependency>
     <dependency>
       <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-congestion</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
       <artifactId>mixloom-transport</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,6 +1,8 @@
 package org.mixloom.api;
 
 import java.util.Locale;
+import org.mixloom.api.congestion.CongestionPlugin;
+import org.mixloom.api.congestion.RecoveryPlugin;
 import org.mixloom.api.proxy.ProxyPlugin;
 import org.mixloom.api.recoding.RecodingPlugin;
 import org.mixloom.api.strategy.RoutingPlugin;
@@ -15,6 +17,8 @@ public enum Kind {
     STRATEGY(3, StrategyPlugin.class),
     SENDER(3, SenderPlugin.class),
     ROUTING(3, RoutingPlugin.class),
+    CONGESTION(4, CongestionPlugin.class),
+    RECOVERY(4, RecoveryPlugin.class),
     PROXY(5, ProxyPlugin.class);
 
     private final int layer;

@@ -7,6 +7,8 @@ import java.util.Optional;
 import org.mixloom.api.ByteSize;
 import org.mixloom.api.Capability;
 import org.mixloom.api.Setting;
+import org.mixloom.api.congestion.CongestionPlugin;
+import org.mixloom.api.congestion.RecoveryPlugin;
 import org.mixloom.api.recoding.Recoding;
 import org.mixloom.api.recoding.RecodingPlugin;
 import org.mixloom.api.strategy.RoutingPlugin;
@@ -73,6 +75,15 @@ public record NetworkSettings(
                 doc = "The most that a channel has in flight in each direction.")
         ByteSize channelWindow,
 
+        @Setting(value = "rate", doc = "How fast streams send where the layers below lose or reorder.")
+        Chosen<CongestionPlugin<?>> congestion,
+
+        @Setting(value = "time", doc = "When streams resend where the layers below lose or reorder.")
+        Chosen<RecoveryPlugin<?>> recovery,
+
+        @Setting(doc = "Time-outs, and the remedies for interactive traffic, where the layers below lose or reorder.")
+        Resending resending,
+
         @Setting(
                 value = "30s",
                 min = "100ms",
@@ -102,6 +113,35 @@ public record NetworkSettings(
         DATAGRAMS,
         ONE_WAY_DATAGRAMS
     }
+
+    /** How hard Layer 4 tries. The first three keys trade packets for the response time of interactive traffic. */
+    public record Resending(
+            @Setting(value = "200ms", min = "1ms", max = "1h", doc = "The shortest wait for an acknowledgement.")
+            Duration minTimeout,
+
+            @Setting(
+                    value = "0",
+                    min = "0",
+                    max = "16",
+                    doc = "Empty segments that follow the last one of a burst, to reveal its loss.")
+            int padding,
+
+            @Setting(value = "1", min = "1", max = "8", doc = "How many times the last segment of a burst is sent.")
+            int copies,
+
+            @Setting(
+                    value = "0.25",
+                    min = "0",
+                    max = "1",
+                    doc = "Each time-out is longer by a random share of up to this.")
+            double timerJitter,
+
+            @Setting(
+                    value = "90s",
+                    min = "1s",
+                    max = "7d",
+                    doc = "How long a session may make no progress before it is reset, on top of the mixing delay.")
+            Duration giveUpAfter) {}
 
     /** The number of mixes on a route, with the default applied. */
     public int routeLength() {

@@ -11,6 +11,12 @@ import org.mixloom.api.NoSettings;
 import org.mixloom.api.PluginInfo;
 import org.mixloom.api.Setting;
 import org.mixloom.api.Traits;
+import org.mixloom.api.congestion.CongestionControl;
+import org.mixloom.api.congestion.CongestionPlugin;
+import org.mixloom.api.congestion.FlowContext;
+import org.mixloom.api.congestion.LossRecovery;
+import org.mixloom.api.congestion.RecoveryContext;
+import org.mixloom.api.congestion.RecoveryPlugin;
 import org.mixloom.api.proxy.Proxy;
 import org.mixloom.api.proxy.ProxyContext;
 import org.mixloom.api.proxy.ProxyPlugin;
@@ -72,6 +78,8 @@ public final class DeclaredPlugins {
                         Traits.of(Capability.RELIABLE, Capability.MAY_HOLD_FOREVER)),
                 new Sending(info("fill", NoSettings.class), Traits.of()),
                 new Routing(info("uniform", NoSettings.class)),
+                new Pacing(info("rate", NoSettings.class)),
+                new Recovering(info("time", NoSettings.class)),
                 new Local<>(info("socks", Socks.class)),
                 new Local<>(info("tunnel", Tunnel.class)));
     }
@@ -130,6 +138,30 @@ public final class DeclaredPlugins {
 
         @Override
         public RouteChooser create(NoSettings settings, Context context) {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    public record Pacing(PluginInfo<NoSettings> info) implements CongestionPlugin<NoSettings> {
+        @Override
+        public Traits traits(NoSettings settings) {
+            return Traits.of();
+        }
+
+        @Override
+        public CongestionControl create(NoSettings settings, FlowContext context) {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    public record Recovering(PluginInfo<NoSettings> info) implements RecoveryPlugin<NoSettings> {
+        @Override
+        public Traits traits(NoSettings settings) {
+            return Traits.of();
+        }
+
+        @Override
+        public LossRecovery create(NoSettings settings, RecoveryContext context) {
             throw new UnsupportedOperationException();
         }
     }

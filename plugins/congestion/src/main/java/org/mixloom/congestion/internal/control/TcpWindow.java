@@ -1,0 +1,116 @@
+package org.mixloom.congestion.internal.control;
+
+import org.mixloom.api.congestion.CongestionControl;
+import org.mixloom.api.congestion.Delivery;
+import org.mixloom.api.congestion.FlowContext;
+
+/** Slow start, congestion avoidance and fast recovery, around a {@link WindowLaw}. */
+final class TcpWindow implements CongestionControl {
+    private static final double INITIAL = 4;
+    private static final double SMALLEST_THRESHOLD = 2;
+
+    /** How long fast recovery lasts. With selective acknowledgements, Reno's lasts as long as NewReno's. */
+    enum FastRecovery {
+        NONE,
+        UNTIL_FIRST_PROGRESS,
+        UNTIL_ALL_REPAIRED
+    }
+
+    private final FlowContext context;
+    private final FastRecovery fastRecovery;
+    private final WindowLaw law;
+    private double window = INITIAL;
+    private double threshold = Double.POSITIVE_INFINITY;
+    private boolean recovering;
+    // Losses of segments below this belong to the episode that has been answered already.
+    private long episodeEnd;
+    private long episodeStart;
+    private int episodeLosses;
+    private double windowBefore;
+    private double thresholdBefore;
+
+    TcpWindow(FlowContext context, FastRecovery fastRecovery, WindowLaw law) {
+        this.context = context;
+        this.fastRecovery = fastRecovery;
+        this.law = law;
+    }
+
+    @Override
+    public double window() {
+        return window;
+    }
+
+    @Override
+    public boolean recovering() {
+        return recovering;
+    }
+
+    @Override
+    public void acknowledged(Delivery delivery) {
+        double exit = law.observe(window, delivery);
+        if (recovering) {
+            if (fastRecovery == FastRecovery.UNTIL_FIRST_PROGRESS && !context.selective() && delivery.advanced() > 0) {
+                episodeEnd = context.firstMissing();
+            }
+            recovering = context.firstMissing() < episodeEnd;
+            return;
+        }
+        // A window that is not used has not been tested, and must not grow.
+        if (2 * (context.nextSegment() - context.firstMissing() + delivery.advanced()) < window) {
+            return;
+        }
+        int packets = context.selective() ? delivery.segments() : Math.min(delivery.segments(), delivery.advanced());
+        if (window >= threshold) {
+            window = Math.max(1, law.grown(window, packets));
+            threshold = Math.min(threshold, window);
+        } else if (exit <= window) {
+            window = Math.max(SMALLEST_THRESHOLD, exit);
+            threshold = window;
+        } else {
+            window = Math.min(threshold, window + packets);
+        }
+    }
+
+    @Override
+    public void lost(long segment) {
+        if (segment >= episodeEnd) {
+            windowBefore = window;
+            thresholdBefore = threshold;
+            episodeStart = context.firstMissing();
+            episodeLosses = 0;
+            reduce();
+            recovering = fastRecovery != FastRecovery.NONE;
+            window = recovering ? threshold : 1;
+        }
+        episodeLosses++;
+    }
+
+    @Override
+    public void lossWasFalse(long segment) {
+        if (segment >= episodeStart && --episodeLosses == 0) {
+            window = Math.max(window, windowBefore);
+            threshold = thresholdBefore;
+            recovering = false;
+            episodeEnd = context.firstMissing();
+        }
+    }
+
+    @Override
+    public void timedOut() {
+        // A time-out in a row finds a window of one, which says nothing new of the path.
+        if (window > 1) {
+            reduce();
+        }
+        episodeEnd = context.nextSegment();
+        episodeStart = Long.MAX_VALUE;
+        recovering = false;
+        window = 1;
+    }
+
+    private void reduce() {
+        context.count("reductions", 1);
+        context.count("peak-windows", Math.round(window));
+        threshold = Math.max(SMALLEST_THRESHOLD, law.reduced(window));
+        episodeEnd = context.nextSegment();
+    }
+}

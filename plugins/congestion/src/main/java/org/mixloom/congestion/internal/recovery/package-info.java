@@ -1,0 +1,5 @@
+/** Loss recovery: by time, or by duplicate acknowledgements. */
+@NullMarked
+package org.mixloom.congestion.internal.recovery;
+
+import org.jspecify.annotations.NullMarked;
