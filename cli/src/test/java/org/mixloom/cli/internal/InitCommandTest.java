@@ -69,6 +69,22 @@ class InitCommandTest {
                 .containsExactly(2000, 2001, 2002, 2003);
     }
 
+    @ParameterizedTest
+    @CsvSource({"stratified, mix-2 mix-4", "free-route, mix-1 mix-2 mix-3 mix-4"})
+    void exitsAreTheMixesThatEndRoutes(String topology, String exits) throws Exception {
+        initSphinx("--set=topology=" + topology, "--set=mixes=4", "--set=hops=2");
+        assertThat(having("exit.enabled")).containsExactly(exits.split(" "));
+    }
+
+    @Test
+    void peerToPeerPutsAClientInEveryMixAndNoneBeside() throws Exception {
+        initSphinx("--set=topology=free-route", "--set=peer-to-peer=true", "--set=hops=2", "--socks-port=2000");
+        assertThat(having("role")).containsExactly("infoservice", "mix-1", "mix-2", "mix-3");
+        assertThat(having("also-client"))
+                .map(name -> file(name).getInt("socks.port"))
+                .containsExactly(2000, 2001, 2002);
+    }
+
     @Test
     void keysAreNeverOverwritten() throws Exception {
         init();
@@ -105,6 +121,12 @@ class InitCommandTest {
         args.addAll(List.of(options));
         var init = Background.here(args.toArray());
         assertThat(init.status()).as(init.err::toString).isZero();
+    }
+
+    private void initSphinx(String... options) throws Exception {
+        var all = new ArrayList<>(List.of("--set=recoding.plugin=sphinx", "--set=sockets=datagrams"));
+        all.addAll(List.of(options));
+        init(all.toArray(String[]::new));
     }
 
     private Config file(String name) {
