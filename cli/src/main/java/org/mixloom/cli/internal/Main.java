@@ -35,6 +35,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             NodeCommand.ForClient.class,
             CheckCommand.class,
             PluginsCommand.class,
+            SendCommand.class,
+            ReceiveCommand.class,
+            SphinxCommand.class,
             CommandLine.HelpCommand.class
         })
 public final class Main {
