@@ -4,7 +4,7 @@ import java.util.Set;
 
 /** One end of an exchange of datagrams. Any thread may use it. */
 public interface DatagramSocket extends AutoCloseable {
-    /** The largest datagram. One that does not fit a payload is split and rejoined, and is lost if any part is. */
+    /** The largest datagram. One that does not fit a payload is split and rejoined, and unless it is reliable is lost if any part is. */
     int MAX_BYTES = 1 << 20;
 
     /**

@@ -15,7 +15,11 @@ public interface Sockets {
     /** Opens a stream with blocking reads and writes. A failure to connect shows in the first read or a later write. */
     StreamSocket connect(Destination destination);
 
-    /** Opens a datagram socket that sends to one destination. With {@link DatagramOption#DUPLEX} the handler gets replies. */
+    /**
+     * Opens a datagram socket that sends to one destination. With {@link DatagramOption#DUPLEX} the handler gets replies.
+     *
+     * @throws IllegalStateException if the options need replies or acknowledgements, and the network carries none
+     */
     DatagramSocket openDatagrams(Destination destination, Set<DatagramOption> options, DatagramHandler handler);
 
     /** The mixes that are up, with their services. */

@@ -14,6 +14,7 @@ import org.mixloom.api.Traits;
 import org.mixloom.api.recoding.PacketRecoding;
 import org.mixloom.api.recoding.Recoding;
 import org.mixloom.api.transport.TransportPlugin;
+import org.mixloom.core.internal.packet.Envelope;
 import org.mixloom.core.internal.settings.Names;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.NetworkSettings.SocketType;
@@ -26,6 +27,9 @@ final class Rules {
 
     /** What Layer 4 needs in a payload beside a reply block. */
     private static final int ROOM_BESIDE_REPLY_BLOCK = 96;
+
+    /** The headers of a segment and of a datagram's part, and enough data that the largest datagram's parts can be counted. */
+    private static final int SMALLEST_CELL = 48;
 
     private final NetworkSettings network;
     private final List<Part> parts;
@@ -52,7 +56,6 @@ final class Rules {
         rules.packetsFromMixes();
         rules.scheme();
         rules.heldMessages();
-        rules.streamsNeedAnOrderedChannel();
         return List.copyOf(rules.found.values());
     }
 
@@ -165,6 +168,18 @@ final class Rules {
         if (scheme instanceof PacketRecoding<?> packets && network.sockets() != SocketType.ONE_WAY_DATAGRAMS) {
             replyBlocks(packets);
         }
+        roomForHeaders(scheme);
+    }
+
+    private void roomForHeaders(Recoding<?> scheme) {
+        int needed = SMALLEST_CELL + (scheme instanceof PacketRecoding<?> ? Envelope.OVERHEAD : 0);
+        if (scheme.payloadSize() < needed) {
+            refuse(
+                    "reply room",
+                    sockets + " does not fit " + recoding + ": a payload of " + scheme.payloadSize()
+                            + " bytes leaves too little room beside the headers of Layer 4",
+                    "Raise the payload to " + needed + " bytes or more.");
+        }
     }
 
     private <S extends Record> void cellSize(
@@ -238,22 +253,6 @@ final class Rules {
                                 "",
                                 culprits,
                                 false));
-    }
-
-    /** Layer 4 neither resends nor sorts. */
-    private void streamsNeedAnOrderedChannel() {
-        if (network.sockets() != SocketType.STREAMS || network.orderedAndReliable()) {
-            return;
-        }
-        String reason = "streams need every cell of a channel, in order";
-        String remedy = "Set sockets = datagrams.";
-        need(sockets, recoding, Capability.CONNECTION_BASED, reason, remedy);
-        for (Part part : parts) {
-            if (part.kind() == Kind.TRANSPORT || part.kind() == Kind.STRATEGY) {
-                need(sockets, part, Capability.RELIABLE, reason, remedy);
-                need(sockets, part, Capability.ORDER_PRESERVING, reason, remedy);
-            }
-        }
     }
 
     private void need(String asker, Part part, Capability capability, String reason, String remedy) {

@@ -16,4 +16,12 @@ interface Carrier {
 
     /** Reads a cell, and returns whether it had frames. A refusal ends the session. */
     boolean read(ByteBuffer in) throws RefusedException;
+
+    /** Whether it holds nothing that the peer has yet to get, or to hear of. */
+    default boolean isIdle() {
+        return true;
+    }
+
+    /** Frees what it holds, and stops its timers. */
+    default void close() {}
 }

@@ -21,7 +21,10 @@ final class DatagramEnd implements DatagramSocket {
     private final SocketHost host;
     private final int port;
     private final Set<DatagramOption> options;
-    // At a client: finds another session, since datagrams promise nothing that a new one would break.
+    private final byte flags;
+    private final boolean sequenced;
+    private final boolean numbered;
+    // At a client: finds another session, since unreliable datagrams promise nothing that a new one would break.
     private final @Nullable Consumer<DatagramEnd> reroute;
     private final LayerQueue<byte[]> queue;
     private final MemoryBudget.Account account;
@@ -34,17 +37,23 @@ final class DatagramEnd implements DatagramSocket {
     private int number;
     private byte @Nullable [] sending;
     private int sendingNumber;
+    private int sendingPlace;
+    private @Nullable Runnable receipt;
     private int nextPart;
     private boolean over;
 
     DatagramEnd(SocketHost host, int port, Set<DatagramOption> options, @Nullable Consumer<DatagramEnd> reroute) {
+        DatagramFlags.check(options, host);
         this.host = host;
         this.port = port;
         this.options = Set.copyOf(options);
+        this.flags = DatagramFlags.of(options);
+        this.sequenced = DatagramFlags.sequenced(options, host.path());
+        this.numbered = DatagramFlags.numbered(options, host.path());
         this.reroute = reroute;
         Lane lane = host.scope().lane();
         this.queue = new LayerQueue<>(QUEUE_BYTES, datagram -> datagram.length);
-        this.account = host.budget().open(() -> lane.execute(() -> fail(ResetCause.PATH_BROKEN)));
+        this.account = host.budget().open(() -> lane.execute(this::evict));
         queue.consumedBy(() -> lane.execute(this::advance));
     }
 
@@ -113,18 +122,39 @@ final class DatagramEnd implements DatagramSocket {
         return over;
     }
 
-    int nextPartLength() {
+    boolean isSequenced() {
+        return sequenced;
+    }
+
+    /** Runs the task whenever one of its sequenced datagrams has arrived. */
+    void onArrival(Runnable task) {
+        receipt = task;
+    }
+
+    int nextFrameLength() {
+        return FrameType.HEADER + Datagrams.HEADER + (numbered ? Integer.BYTES : 0) + nextPartLength();
+    }
+
+    private int nextPartLength() {
         return Math.min(unsplitSize(), Objects.requireNonNull(sending).length - nextPart * unsplitSize());
     }
 
-    void writePart(ByteBuffer out) {
+    void writeFrame(ByteBuffer out) {
         byte[] datagram = Objects.requireNonNull(sending);
         int parts = Math.max(1, (datagram.length + unsplitSize() - 1) / unsplitSize());
+        FrameType.DATAGRAM.writeHeader(out, number, nextFrameLength() - FrameType.HEADER);
+        out.putShort((short) port).put(flags);
+        if (numbered) {
+            out.putInt(sendingPlace);
+        }
         out.putInt(sendingNumber).putShort((short) nextPart).putShort((short) parts);
         out.put(datagram, nextPart * unsplitSize(), nextPartLength());
         if (++nextPart < parts) {
             Objects.requireNonNull(session).wantsTurn(this);
         } else {
+            if (receipt != null) {
+                Objects.requireNonNull(session).whenArrived(receipt);
+            }
             finishSending();
             advance();
         }
@@ -139,7 +169,7 @@ final class DatagramEnd implements DatagramSocket {
 
     void sessionEnded(ResetCause cause) {
         session = null;
-        if (reroute == null) {
+        if (reroute == null || sequenced) {
             fail(cause);
             return;
         }
@@ -151,8 +181,17 @@ final class DatagramEnd implements DatagramSocket {
     }
 
     void fail(ResetCause cause) {
+        fail(cause, false);
+    }
+
+    /** Ends the socket to save memory. The peer of a reliable one must hear of that. */
+    void evict() {
+        fail(ResetCause.PATH_BROKEN, sequenced);
+    }
+
+    private void fail(ResetCause cause, boolean tellPeer) {
         DatagramHandler last = handler;
-        end(false);
+        end(tellPeer);
         if (last != null) {
             host.callHandler(() -> last.onClosed(cause));
         }
@@ -173,6 +212,7 @@ final class DatagramEnd implements DatagramSocket {
             Datagrams current = session;
             sending = queue.take(1).get(0);
             sendingNumber = current.nextDatagramNumber();
+            sendingPlace = numbered ? current.nextPlace(this) : 0;
             nextPart = 0;
             current.wantsTurn(this);
         }

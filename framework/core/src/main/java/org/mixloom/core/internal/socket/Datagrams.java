@@ -3,16 +3,19 @@ package org.mixloom.core.internal.socket;
 import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.User;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.socket.ServicePorts;
+import org.mixloom.core.internal.settings.NetworkSettings;
 
 /** The datagram sockets of one session: splits what they send, and hands them what arrives. */
 final class Datagrams {
@@ -20,29 +23,43 @@ final class Datagrams {
     static final int HEADER = 11;
 
     private static final int MAX_SOCKETS = 4096;
-    private static final int DUPLEX = 1;
-    private static final int CONNECTION_BASED = 2;
     private static final int REFUSED = 1;
 
     private record Closing(int socket, int cause) {}
 
+    /** What waits to be sent, either sequenced or loose. */
+    private record Line(Queue<DatagramEnd> turns, Queue<Closing> closings) {
+        Line() {
+            this(new ArrayDeque<>(0), new ArrayDeque<>(0));
+        }
+
+        boolean isEmpty() {
+            return turns.isEmpty() && closings.isEmpty();
+        }
+    }
+
     private final SocketHost host;
     private final PortTable.@Nullable Visitor services;
     private final Runnable changed;
+    private final Runnable giveUp;
     private final Int2ObjectLinkedOpenHashMap<DatagramEnd> open = new Int2ObjectLinkedOpenHashMap<>(1);
-    private final Queue<DatagramEnd> turns = new ArrayDeque<>(0);
-    private final Queue<Closing> closings = new ArrayDeque<>(0);
+    private final Line loose = new Line();
+    private @Nullable Line sequenced;
+    private @Nullable Int2ObjectLinkedOpenHashMap<Resequencer> orders;
     private @Nullable Reassembly reassembly;
+    private @Nullable List<Runnable> receipts;
     private int lastSocket;
     private int lastDatagram;
     private boolean failed;
 
-    Datagrams(SocketHost host, PortTable.@Nullable Visitor services, Runnable changed) {
+    Datagrams(SocketHost host, PortTable.@Nullable Visitor services, Runnable changed, Runnable giveUp) {
         this.host = host;
         this.services = services;
         this.changed = changed;
+        this.giveUp = giveUp;
     }
 
+    /** A loose datagram's place in the order fits where a sequenced one has its segment's header. */
     static int partSize(SocketHost host) {
         return host.frameRoom() - FrameType.HEADER - HEADER;
     }
@@ -58,86 +75,162 @@ final class Datagrams {
     }
 
     boolean isIdle() {
-        return open.isEmpty() && !hasFrames() && (reassembly == null || reassembly.isEmpty());
+        return open.isEmpty()
+                && !hasFrames(false)
+                && !hasFrames(true)
+                && (reassembly == null || reassembly.isEmpty())
+                && (orders == null || orders.values().stream().allMatch(Resequencer::isEmpty));
     }
 
-    boolean hasFrames() {
-        return !turns.isEmpty() || !closings.isEmpty();
+    boolean hasFrames(boolean inSequence) {
+        return inSequence ? sequenced != null && !sequenced.isEmpty() : !loose.isEmpty();
+    }
+
+    boolean hasReliableSockets() {
+        return sequenced != null && open.values().stream().anyMatch(DatagramEnd::isSequenced);
     }
 
     int nextDatagramNumber() {
         return ++lastDatagram;
     }
 
+    int nextPlace(DatagramEnd socket) {
+        return order(socket.number(), socket.port(), socket.options()).nextToSend();
+    }
+
     void wantsTurn(DatagramEnd socket) {
         if (failed) {
             socket.fail(ResetCause.PATH_BROKEN);
         } else {
-            turns.add(socket);
+            line(socket.isSequenced()).turns().add(socket);
             changed.run();
+        }
+    }
+
+    /** Runs the task once the frame that is being written has arrived. Only over packets, where arrival is reported. */
+    void whenArrived(Runnable task) {
+        if (receipts == null) {
+            receipts = new ArrayList<>(1);
+        }
+        receipts.add(task);
+    }
+
+    void takeReceipts(Consumer<Runnable> taker) {
+        if (receipts != null) {
+            receipts.forEach(taker);
+            receipts = null;
         }
     }
 
     /** A socket has ended. The peer is told if it keeps state for it. */
     void forget(int number, DatagramEnd socket, boolean tellPeer) {
-        turns.remove(socket);
+        line(socket.isSequenced()).turns().remove(socket);
         if (open.remove(number, socket) && tellPeer && socket.options().contains(DatagramOption.CONNECTION_BASED)) {
             tellClosed(number, 0, socket.options());
         }
     }
 
-    void write(ByteBuffer out) {
-        while (!turns.isEmpty() && turns.element().nextPartLength() + FrameType.HEADER + HEADER <= out.remaining()) {
-            DatagramEnd socket = turns.remove();
-            FrameType.DATAGRAM.writeHeader(out, socket.number(), HEADER + socket.nextPartLength());
-            int options = (socket.options().contains(DatagramOption.DUPLEX) ? DUPLEX : 0)
-                    | (socket.options().contains(DatagramOption.CONNECTION_BASED) ? CONNECTION_BASED : 0);
-            out.putShort((short) socket.port()).put((byte) options);
-            socket.writePart(out);
+    void write(ByteBuffer out, boolean inSequence) {
+        if (!hasFrames(inSequence)) {
+            return;
         }
-        while (!closings.isEmpty() && out.remaining() > FrameType.HEADER) {
-            Closing closing = closings.remove();
+        Line line = line(inSequence);
+        while (!line.turns().isEmpty() && line.turns().element().nextFrameLength() <= out.remaining()) {
+            line.turns().remove().writeFrame(out);
+        }
+        while (!line.closings().isEmpty() && out.remaining() > FrameType.HEADER) {
+            Closing closing = line.closings().remove();
             FrameType.DATAGRAM_CLOSE.writeHeader(out, closing.socket(), 1);
             out.put((byte) closing.cause());
         }
     }
 
-    void read(FrameType type, int number, ByteBuffer body) throws RefusedException {
+    void read(FrameType type, int number, ByteBuffer body, boolean inSequence) throws RefusedException {
         if (type == FrameType.DATAGRAM_CLOSE) {
-            DatagramEnd socket = open.get(number);
-            if (socket != null) {
-                socket.fail(body.get() == REFUSED ? ResetCause.REFUSED : ResetCause.BY_PEER);
-            }
+            closedByPeer(number, body.get() == REFUSED ? ResetCause.REFUSED : ResetCause.BY_PEER);
             return;
         }
         int port = Short.toUnsignedInt(body.getShort());
-        int options = body.get();
-        byte[] datagram = rejoin(body);
-        if (datagram != null) {
-            DatagramEnd socket = open.getAndMoveToLast(number);
-            if (socket == null) {
-                socket = accept(number, port, options);
-            }
-            if (socket != null) {
-                socket.deliver(datagram);
-            }
+        Set<DatagramOption> options = DatagramFlags.parse(body.get());
+        boolean reliable = DatagramFlags.sequenced(options, host.path());
+        if (reliable && (!inSequence || host.network().sockets() == NetworkSettings.SocketType.ONE_WAY_DATAGRAMS)) {
+            throw FrameType.malformed();
+        }
+        boolean numbered = DatagramFlags.numbered(options, host.path());
+        int place = numbered ? body.getInt() : 0;
+        byte[] datagram = rejoin(body, reliable);
+        if (datagram != null && numbered) {
+            order(number, port, options).add(place, datagram);
+        } else if (datagram != null) {
+            deliver(number, port, options, datagram);
         }
     }
 
     void failAll(ResetCause cause) {
+        if (orders != null) {
+            List.copyOf(orders.values()).forEach(Resequencer::flush);
+        }
         failed = true;
         var all = new LinkedHashSet<>(open.values());
-        all.addAll(turns);
         open.clear();
-        turns.clear();
-        closings.clear();
+        for (Line line : sequenced == null ? List.of(loose) : List.of(loose, sequenced)) {
+            all.addAll(line.turns());
+            line.turns().clear();
+            line.closings().clear();
+        }
         all.forEach(socket -> socket.sessionEnded(cause));
         if (reassembly != null) {
             reassembly.close();
         }
     }
 
-    private byte @Nullable [] rejoin(ByteBuffer body) throws RefusedException {
+    private Line line(boolean inSequence) {
+        if (!inSequence) {
+            return loose;
+        }
+        if (sequenced == null) {
+            sequenced = new Line();
+        }
+        return sequenced;
+    }
+
+    private Resequencer order(int number, int port, Set<DatagramOption> options) {
+        if (orders == null) {
+            orders = new Int2ObjectLinkedOpenHashMap<>(1);
+        }
+        Resequencer order = orders.getAndMoveToLast(number);
+        if (order == null) {
+            if (orders.size() >= MAX_SOCKETS) {
+                orders.removeFirst().flush();
+            }
+            order = new Resequencer(host, datagram -> deliver(number, port, options, datagram));
+            orders.put(number, order);
+        }
+        return order;
+    }
+
+    private void closedByPeer(int number, ResetCause cause) {
+        // The order is remembered, so that a straggler is dropped rather than taken for the first of a new socket.
+        if (orders != null && orders.containsKey(number)) {
+            orders.get(number).flush();
+        }
+        DatagramEnd socket = open.get(number);
+        if (socket != null) {
+            socket.fail(cause);
+        }
+    }
+
+    private void deliver(int number, int port, Set<DatagramOption> options, byte[] datagram) {
+        DatagramEnd socket = open.getAndMoveToLast(number);
+        if (socket == null) {
+            socket = accept(number, port, options);
+        }
+        if (socket != null) {
+            socket.deliver(datagram);
+        }
+    }
+
+    private byte @Nullable [] rejoin(ByteBuffer body, boolean reliable) throws RefusedException {
         int datagram = body.getInt();
         int index = Short.toUnsignedInt(body.getShort());
         int parts = Short.toUnsignedInt(body.getShort());
@@ -150,22 +243,15 @@ final class Datagrams {
             return part;
         }
         if (reassembly == null) {
-            reassembly = new Reassembly(host);
+            reassembly = new Reassembly(host, giveUp);
         }
-        return reassembly.add(datagram, index, parts, part);
+        return reassembly.add(datagram, index, parts, part, reliable);
     }
 
-    private @Nullable DatagramEnd accept(int number, int port, int flags) {
+    private @Nullable DatagramEnd accept(int number, int port, Set<DatagramOption> options) {
         if (services == null) {
             host.scope().counters().drop("socket-closed");
             return null;
-        }
-        var options = EnumSet.noneOf(DatagramOption.class);
-        if ((flags & DUPLEX) != 0) {
-            options.add(DatagramOption.DUPLEX);
-        }
-        if ((flags & CONNECTION_BASED) != 0) {
-            options.add(DatagramOption.CONNECTION_BASED);
         }
         ServicePorts.DatagramAcceptor acceptor = services.datagrams(port);
         if (acceptor == null) {
@@ -178,7 +264,7 @@ final class Datagrams {
         if (options.contains(DatagramOption.CONNECTION_BASED)) {
             // A close can be lost, so the socket unused for longest makes way.
             if (open.size() >= MAX_SOCKETS) {
-                open.get(open.firstIntKey()).fail(ResetCause.PATH_BROKEN);
+                open.get(open.firstIntKey()).evict();
             }
             open.put(number, socket);
         }
@@ -188,9 +274,10 @@ final class Datagrams {
     }
 
     private void tellClosed(int number, int cause, Set<DatagramOption> options) {
-        boolean canSend = services == null || options.contains(DatagramOption.DUPLEX);
-        if (canSend && !failed && closings.size() < MAX_SOCKETS) {
-            closings.add(new Closing(number, cause));
+        boolean inSequence = DatagramFlags.sequenced(options, host.path());
+        boolean canSend = services == null || inSequence || options.contains(DatagramOption.DUPLEX);
+        if (canSend && !failed && line(inSequence).closings().size() < MAX_SOCKETS) {
+            line(inSequence).closings().add(new Closing(number, cause));
             changed.run();
         }
     }

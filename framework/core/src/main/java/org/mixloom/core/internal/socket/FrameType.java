@@ -14,7 +14,11 @@ enum FrameType {
     RESET(4),
     CREDIT(5),
     DATAGRAM(6),
-    DATAGRAM_CLOSE(7);
+    DATAGRAM_CLOSE(7),
+    /** Frames that must arrive, where the layers below lose or reorder. Its number is the segment's. */
+    SEGMENT(8),
+    /** Its number is that of the first segment missing. */
+    ACKNOWLEDGEMENT(9);
 
     static final int HEADER = 7;
 

@@ -14,6 +14,7 @@ import org.mixloom.core.internal.queue.LayerQueue;
  */
 final class LoneDatagrams implements DatagramSocket {
     private static final int QUEUE_BYTES = 256 << 10;
+    private static final int MAX_UNACKNOWLEDGED = 16;
 
     /** Finds a session for a socket, and runs the task once that has sent what the socket queued. */
     interface Placer {
@@ -28,7 +29,7 @@ final class LoneDatagrams implements DatagramSocket {
     private final LayerQueue<byte[]> queue = new LayerQueue<>(QUEUE_BYTES, datagram -> datagram.length);
     private final Runnable writable = this::tellWritable;
     private volatile boolean closed;
-    private boolean sending;
+    private int underWay;
 
     LoneDatagrams(SocketHost host, int port, Set<DatagramOption> options, DatagramHandler handler, Placer placer) {
         this.host = host;
@@ -61,22 +62,20 @@ final class LoneDatagrams implements DatagramSocket {
     }
 
     private void sendNext() {
-        if (sending || queue.isEmpty()) {
-            return;
+        boolean acknowledged = DatagramFlags.sequenced(options, host.path());
+        // Nothing links two datagrams, so only waiting for the first can keep them in order.
+        int limit = acknowledged && !options.contains(DatagramOption.ORDER_PRESERVING) ? MAX_UNACKNOWLEDGED : 1;
+        while (underWay < limit && !queue.isEmpty()) {
+            underWay++;
+            var socket = new DatagramEnd(host, port, options, lost -> lost.fail(ResetCause.PATH_BROKEN));
+            var errand = new Errand(socket);
+            socket.setHandler(errand);
+            socket.send(queue.take(1).get(0));
+            if (acknowledged) {
+                socket.onArrival(errand::done);
+            }
+            placer.place(socket, acknowledged ? () -> {} : errand::done);
         }
-        sending = true;
-        var socket = new DatagramEnd(host, port, options, lost -> lost.fail(ResetCause.PATH_BROKEN));
-        socket.setHandler(new Answers());
-        socket.send(queue.take(1).get(0));
-        placer.place(socket, () -> {
-            boolean awaitsAnswers = options.contains(DatagramOption.DUPLEX);
-            host.scope()
-                    .lane()
-                    .schedule(
-                            awaitsAnswers ? host.network().roundTripAllowance().toNanos() : 0, socket::close);
-            sending = false;
-            sendNext();
-        });
     }
 
     private void tellWritable() {
@@ -85,7 +84,29 @@ final class LoneDatagrams implements DatagramSocket {
         }
     }
 
-    private final class Answers implements DatagramHandler {
+    /** One datagram, and the answers to it. */
+    private final class Errand implements DatagramHandler {
+        private final DatagramEnd socket;
+        private boolean done;
+
+        Errand(DatagramEnd socket) {
+            this.socket = socket;
+        }
+
+        void done() {
+            if (done) {
+                return;
+            }
+            done = true;
+            boolean awaitsAnswers = options.contains(DatagramOption.DUPLEX);
+            host.scope()
+                    .lane()
+                    .schedule(
+                            awaitsAnswers ? host.network().roundTripAllowance().toNanos() : 0, socket::close);
+            underWay--;
+            sendNext();
+        }
+
         @Override
         public void onDatagram(byte[] datagram) {
             if (closed) {
@@ -95,10 +116,13 @@ final class LoneDatagrams implements DatagramSocket {
             }
         }
 
-        /** The end of one datagram's session is nothing to this socket, but having nowhere to send to is. */
+        /** The end of one datagram's session ends this socket only if that breaks a promise, or there is nowhere to send to. */
         @Override
         public void onClosed(ResetCause cause) {
-            if (cause != ResetCause.PATH_BROKEN && cause != ResetCause.BY_PEER) {
+            boolean promised = !done && options.contains(DatagramOption.RELIABLE);
+            if (!promised && (cause == ResetCause.PATH_BROKEN || cause == ResetCause.BY_PEER)) {
+                done();
+            } else {
                 host.scope().counters().drop("socket-closed", queue.close());
                 if (!closed) {
                     closed = true;

@@ -15,9 +15,12 @@ final class Reassembly {
     private static final int MAX_INCOMPLETE = 1024;
 
     private final SocketHost host;
+    private final Runnable breakSession;
     private final Int2ObjectLinkedOpenHashMap<Incomplete> incomplete = new Int2ObjectLinkedOpenHashMap<>(1);
+    private boolean closed;
 
-    Reassembly(SocketHost host) {
+    Reassembly(SocketHost host, Runnable breakSession) {
+        this.breakSession = breakSession;
         this.host = host;
     }
 
@@ -26,14 +29,16 @@ final class Reassembly {
     }
 
     /** Returns the whole datagram once this part completes it. */
-    byte @Nullable [] add(int number, int index, int count, byte[] part) throws RefusedException {
+    byte @Nullable [] add(int number, int index, int count, byte[] part, boolean reliable) throws RefusedException {
         Incomplete datagram = incomplete.get(number);
         if (datagram == null) {
             if (incomplete.size() >= MAX_INCOMPLETE) {
                 giveUp(incomplete.firstIntKey());
             }
             datagram = new Incomplete(
-                    count, host.budget().open(() -> host.scope().lane().execute(() -> giveUp(number))));
+                    count,
+                    reliable,
+                    host.budget().open(() -> host.scope().lane().execute(() -> giveUp(number))));
             incomplete.put(number, datagram);
         }
         if (count != datagram.count
@@ -60,6 +65,7 @@ final class Reassembly {
     }
 
     void close() {
+        closed = true;
         while (!incomplete.isEmpty()) {
             giveUp(incomplete.firstIntKey());
         }
@@ -70,16 +76,22 @@ final class Reassembly {
         if (datagram != null) {
             datagram.account.close();
             host.scope().counters().drop("datagram-incomplete");
+            // Its parts have been acknowledged, so only a reset can tell the sender.
+            if (datagram.reliable && !closed) {
+                host.scope().lane().execute(breakSession);
+            }
         }
     }
 
     private static final class Incomplete {
         final int count;
+        final boolean reliable;
         final MemoryBudget.Account account;
         final Int2ObjectMap<byte[]> parts = new Int2ObjectOpenHashMap<>(2);
         int bytes;
 
-        Incomplete(int count, MemoryBudget.Account account) {
+        Incomplete(int count, boolean reliable, MemoryBudget.Account account) {
+            this.reliable = reliable;
             this.count = count;
             this.account = account;
         }

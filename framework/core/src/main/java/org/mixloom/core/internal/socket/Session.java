@@ -26,12 +26,12 @@ public final class Session {
         this.broken = broken;
         this.changed = changed;
         streams = new Streams(host, services, changed);
-        datagrams = new Datagrams(host, services, changed);
+        datagrams = new Datagrams(host, services, changed, this::giveUp);
         var frames = new Multiplexer(streams, datagrams);
         Direction sends = services == null ? Direction.REQUEST : Direction.REPLY;
-        carrier = host.network().orderedAndReliable()
+        carrier = host.path().orderedAndReliable()
                 ? new WindowCarrier(host, frames, sends)
-                : new DatagramCarrier(frames);
+                : new SequencedCarrier(host, frames, sends, changed, this::giveUp);
     }
 
     /**
@@ -93,15 +93,16 @@ public final class Session {
         return heardFromPeer;
     }
 
-    /** Whether no socket uses the session and nothing is left to send. */
+    /** Whether no socket uses the session and nothing is left to send or to be acknowledged. */
     public boolean isIdle() {
-        return streams.isIdle() && datagrams.isIdle();
+        return streams.isIdle() && datagrams.isIdle() && carrier.isIdle();
     }
 
-    /** Ends the session. Streams are reset; a client's datagram sockets look for another session. */
+    /** Ends the session. Streams are reset; a client's unreliable datagram sockets look for another session. */
     public void fail(ResetCause cause) {
         streams.failAll(cause);
         datagrams.failAll(cause);
+        carrier.close();
     }
 
     void giveUp() {

@@ -94,9 +94,7 @@ final class Streams {
         return sendableBytes > 0 ? Backlog.PARTIAL : Backlog.EMPTY;
     }
 
-    /** Fills the buffer, and returns whether it wrote anything. */
-    boolean write(ByteBuffer out) {
-        int start = out.position();
+    void write(ByteBuffer out) {
         while (!control.isEmpty() && out.remaining() >= FrameType.HEADER + Integer.BYTES) {
             Control frame = control.remove();
             frame.type().writeHeader(out, frame.stream(), Integer.BYTES);
@@ -106,7 +104,6 @@ final class Streams {
         while (control.isEmpty() && !turns.isEmpty() && out.remaining() > FrameType.HEADER) {
             turns.remove().takeTurn(out);
         }
-        return out.position() > start;
     }
 
     void read(FrameType type, int number, ByteBuffer body) throws RefusedException {

@@ -15,14 +15,15 @@ final class WindowCarrier implements Carrier {
 
     private final Multiplexer frames;
     private final int window;
-    // A client's datagrams are held back by its link instead, so they flow even where credit would stick in a pool.
+    // A client's loose datagrams are held back by its link instead, so they flow even where credit would stick in a
+    // pool.
     private final boolean datagramsUseCredit;
     private int inFlight;
     private int owed;
 
     WindowCarrier(SocketHost host, Multiplexer frames, Direction sends) {
         this.frames = frames;
-        this.window = (int) Math.max(4, host.network().channelWindow().bytes() / host.cellSize());
+        this.window = host.path().window();
         this.datagramsUseCredit = sends == Direction.REPLY;
     }
 
@@ -40,8 +41,8 @@ final class WindowCarrier implements Carrier {
         int start = out.position();
         writePadding(out);
         boolean credit = inFlight < window;
-        boolean streamFrames = frames.write(out, credit, credit || !datagramsUseCredit);
-        if (streamFrames || (datagramsUseCredit && out.position() > start + HEADER)) {
+        boolean sequenced = frames.write(out, credit, credit || !datagramsUseCredit);
+        if (sequenced || (datagramsUseCredit && out.position() > start + HEADER)) {
             out.put(start, (byte) 1);
             inFlight++;
         }

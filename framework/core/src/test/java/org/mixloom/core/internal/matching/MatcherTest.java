@@ -76,7 +76,9 @@ class MatcherTest {
                 "sockets = datagrams, recoding = sphinx, topology = stratified, strategy = stop-and-go, mix-loop-rate = 1, peer-to-peer = true",
                 "sockets = datagrams, recoding { plugin = sphinx, payload-size = 496 }, mixes = 4, hops = 4",
                 "sockets = datagrams, recoding = tolerant, mix-link = udp",
-                "sockets = one-way-datagrams, recoding { plugin = sphinx, payload-size = 64 }, mixes = 5, hops = 5, client-link = diode",
+                "recoding = tolerant, mix-link = udp, strategy = timed-batch",
+                "recoding = sphinx, topology = free-route, strategy = stop-and-go",
+                "sockets = one-way-datagrams, recoding { plugin = sphinx, payload-size = 77 }, mixes = 5, hops = 5, client-link = diode",
                 "sockets = one-way-datagrams, recoding = shrinking, strategy { plugin = threshold-pool, threshold = 2 }, sender = constant-rate"
             })
     void acceptsWhatCanWork(String text) {
@@ -96,9 +98,9 @@ class MatcherTest {
             sockets = datagrams, recoding = sphinx, mixes = 5, hops = 5             | a reply block spends one hop               | Lower hops
             sockets = datagrams, recoding { plugin = sphinx, payload-size = 495 }   | cannot hold a reply block                  | 496 bytes
             sockets = datagrams, recoding = tolerant, client-link = udp             | 1324 bytes, and the link carries at most 1250 | for client-link, tcp.
+            sockets = one-way-datagrams, recoding { plugin = sphinx, payload-size = 76 } | beside the headers of Layer 4         | 77 bytes
             sockets = datagrams, mix-link = udp                                     | udp may lose messages                      | for recoding, sphinx or tolerant.
             strategy = lockstep, sender = constant-rate                             | lockstep does not fit reply-sender fill    | for reply-sender, constant-rate;
-            recoding = tolerant, strategy = timed-batch                             | streams need every cell                    | keep-channel-order = true
             """)
     void refusesWithTheReasonAndWhatHelps(String text, String reason, String help) {
         assertThat(faults(text)).singleElement().asString().contains(reason, help);
@@ -110,7 +112,7 @@ class MatcherTest {
                 .containsExactly(
                         "recoding rsa-aes-channel does not fit strategy threshold-pool: threshold-pool changes the order of messages, "
                                 + "which matters because its counters must stay in step. Set keep-channel-order = true. "
-                                + "Installed alternatives: for strategy, no-delay.",
+                                + "Installed alternatives: for strategy, no-delay; for recoding, sphinx or tolerant.",
                         "sockets = streams does not fit strategy threshold-pool: it can hold a message for ever unless others arrive, "
                                 + "and no padding comes from sender fill or reply-sender fill, so a stream's credit would stick in the pool. "
                                 + "Pad both directions, or set sockets = datagrams. Installed alternatives: for strategy, no-delay; "
@@ -136,8 +138,8 @@ class MatcherTest {
 
     @Test
     void keepingChannelOrderIsNotOfferedForAStrategyThatDrops() {
-        assertThat(faults("recoding = tolerant, strategy = stop-and-go"))
-                .hasSize(3)
+        assertThat(faults("strategy = stop-and-go"))
+                .hasSize(2)
                 .noneMatch(fault -> fault.contains("keep-channel-order"));
     }
 
@@ -151,11 +153,11 @@ class MatcherTest {
     }
 
     @Test
-    void streamsNeedAChannel() {
-        assertThat(faults("recoding = sphinx"))
+    void streamsOverPacketsStillNeedPaddingBehindAPool() {
+        assertThat(faults("recoding = sphinx, strategy { plugin = threshold-pool, threshold = 5 }"))
                 .singleElement()
                 .asString()
-                .contains("sphinx has no channels", "sockets = datagrams");
+                .contains("can hold a message for ever");
     }
 
     @Test

@@ -1,0 +1,116 @@
+package org.mixloom.core.internal.socket;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.core.internal.queue.LayerQueue;
+import org.mixloom.core.internal.queue.MemoryBudget;
+
+/** The receiving half of a {@link SequencedCarrier}: hands on each segment once and in order, and acknowledges. */
+final class Inbound {
+    private final SocketHost host;
+    private final Multiplexer frames;
+    private final Runnable changed;
+    private final MemoryBudget.Account account;
+    private final Long2ObjectMap<byte[]> early = new Long2ObjectOpenHashMap<>(2);
+    private final Arrivals arrivals;
+    private final Alarm delay;
+    private final Alarm gap;
+    private long next;
+    private boolean due;
+    private boolean closed;
+
+    Inbound(SocketHost host, Multiplexer frames, Runnable changed, Consumer<String> giveUp) {
+        this.host = host;
+        this.frames = frames;
+        this.changed = changed;
+        account = host.budget().open(() -> giveUp.accept("memory-budget"));
+        arrivals = new Arrivals(2 * host.path().window());
+        delay = new Alarm(host.scope(), this::becomeDue);
+        gap = new Alarm(host.scope(), () -> giveUp.accept("gap"));
+    }
+
+    boolean acknowledgementIsDue() {
+        return due;
+    }
+
+    boolean isIdle() {
+        return early.isEmpty() && arrivals.unreported() == 0;
+    }
+
+    void read(int number, ByteBuffer body) throws RefusedException {
+        long segment = Acknowledgement.widen(number, next);
+        int packet = body.getInt();
+        int acknowledgeEvery = Byte.toUnsignedInt(body.get());
+        if (segment - next >= host.path().window()) {
+            host.scope().counters().drop("segment-beyond-window");
+            return;
+        }
+        arrivals.add(packet);
+        if (segment < next || early.containsKey(segment)) {
+            host.scope().counters().drop("segment-duplicate");
+        } else if (segment > next) {
+            keep(segment, body);
+        } else {
+            handOn(body);
+        }
+        if (closed) {
+            return;
+        }
+        if (arrivals.unreported() >= acknowledgeEvery) {
+            becomeDue();
+        } else if (!delay.isSet()) {
+            delay.setIn(host.path().acknowledgementDelay());
+        }
+    }
+
+    void acknowledge(ByteBuffer out) {
+        arrivals.write(out, next);
+        if (arrivals.unreported() == 0) {
+            due = false;
+            delay.clear();
+        }
+    }
+
+    void close() {
+        closed = true;
+        host.scope().counters().drop("segment-orphaned", early.size());
+        early.clear();
+        account.close();
+        delay.cancel();
+        gap.cancel();
+    }
+
+    /** A copy, since the body may be a small view of a large packet, which the budget would not see. */
+    private void keep(long segment, ByteBuffer body) {
+        byte[] copy = new byte[body.remaining()];
+        body.get(copy);
+        early.put(segment, copy);
+        account.add(copy.length + LayerQueue.ITEM_OVERHEAD);
+        if (!gap.isSet()) {
+            gap.setIn(host.path().giveUpAfter());
+        }
+    }
+
+    private void handOn(ByteBuffer body) throws RefusedException {
+        frames.read(body, true);
+        for (byte[] kept = early.remove(++next); kept != null; kept = early.remove(++next)) {
+            account.remove(kept.length + LayerQueue.ITEM_OVERHEAD);
+            frames.read(ByteBuffer.wrap(kept), true);
+        }
+        if (early.isEmpty()) {
+            gap.clear();
+        } else {
+            gap.setIn(host.path().giveUpAfter());
+        }
+    }
+
+    private void becomeDue() {
+        if (!due) {
+            due = true;
+            changed.run();
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package org.mixloom.core.internal.socket;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.api.strategy.SenderContext.Backlog;
+import org.mixloom.core.internal.settings.NetworkSettings;
+
+/**
+ * The sending half of a {@link SequencedCarrier}. It sends nothing itself: resends, copies and padding wait for the
+ * sender's next slot like new data, and each leaves as a fresh packet.
+ */
+final class Outbound {
+    /** The frame's header, the packet's number (4 bytes), and how many packets to acknowledge together (1). */
+    static final int HEADER = FrameType.HEADER + 5;
+
+    private static final int TIMEOUTS_BEFORE_GIVING_UP = 8;
+
+    private record Receipt(long segment, Runnable task) {}
+
+    private final SocketHost host;
+    private final NetworkSettings.Resending settings;
+    private final Multiplexer frames;
+    private final Runnable changed;
+    private final RoundTrip roundTrip;
+    private final Flight flight;
+    private final FlowHost flow;
+    private final Pacer pacer;
+    private final Alarm timeout;
+    private final Alarm patience;
+    private final Queue<Receipt> receipts = new ArrayDeque<>(0);
+    private Flight.@Nullable Segment copied;
+    private int copiesDue;
+    private int emptiesDue;
+    private int timeoutsInARow;
+
+    Outbound(SocketHost host, Multiplexer frames, Runnable changed, Consumer<String> giveUp) {
+        this.host = host;
+        this.frames = frames;
+        this.changed = changed;
+        settings = host.network().resending();
+        roundTrip = new RoundTrip(host.path());
+        flight = new Flight(host.budget().open(() -> giveUp.accept("memory-budget")), roundTrip);
+        flow = new FlowHost(host, flight, roundTrip, changed, giveUp);
+        pacer = new Pacer(host.scope(), changed);
+        timeout = new Alarm(host.scope(), this::timedOut);
+        patience = new Alarm(host.scope(), () -> giveUp.accept("no-progress"));
+    }
+
+    boolean isIdle() {
+        return flight.firstMissing() == flight.nextSegment();
+    }
+
+    Backlog backlog() {
+        if (repeat() != null) {
+            return Backlog.READY;
+        }
+        Backlog waiting = emptiesDue > 0 ? Backlog.READY : frames.backlog(true, false);
+        return waiting != Backlog.EMPTY && maySendNew() ? waiting : Backlog.EMPTY;
+    }
+
+    void write(ByteBuffer out) {
+        Flight.Segment again = repeat();
+        if (again != null) {
+            if (HEADER + again.frames.length <= out.remaining()) {
+                boolean copy = again == copied;
+                host.scope().counters().count(copy ? "segments-copied" : "segments-resent", 1);
+                send(again, out, !copy);
+                if (copy && --copiesDue == 0) {
+                    copied = null;
+                }
+            }
+            return;
+        }
+        if (out.remaining() < HEADER || backlog() == Backlog.EMPTY) {
+            return;
+        }
+        ByteBuffer body = out.slice(out.position() + HEADER, out.remaining() - HEADER);
+        boolean any = frames.write(body, true, false);
+        if (!any && emptiesDue == 0) {
+            return;
+        }
+        byte[] kept = new byte[body.position()];
+        body.get(0, kept);
+        if (isIdle()) {
+            patience.setIn(host.path().giveUpAfter());
+        }
+        Flight.Segment segment = flight.add(kept);
+        frames.takeReceipts(task -> receipts.add(new Receipt(segment.number, task)));
+        emptiesDue = !any ? emptiesDue - 1 : nothingWaits() ? settings.padding() : 0;
+        host.scope().counters().count("segments-sent", 1);
+        send(segment, out, true);
+    }
+
+    void read(int number, ByteBuffer body) throws RefusedException {
+        long before = flight.firstMissing();
+        if (flow.acknowledge(Acknowledgement.read(number, body, flight.nextSegment(), flight.nextPacket()))) {
+            timeoutsInARow = 0;
+            startTimeout();
+        }
+        if (isIdle()) {
+            timeout.clear();
+            patience.clear();
+        } else if (flight.firstMissing() > before) {
+            patience.setIn(host.path().giveUpAfter());
+        }
+        while (!receipts.isEmpty() && receipts.element().segment() < flight.firstMissing()) {
+            host.scope().lane().execute(receipts.remove().task());
+        }
+        if (backlog() != Backlog.EMPTY) {
+            changed.run();
+        }
+    }
+
+    /** Has an empty segment sent, unless something is waiting for an answer already. */
+    void ping() {
+        if (isIdle() && emptiesDue == 0) {
+            emptiesDue = 1;
+            // The sender may have no way out either.
+            patience.setIn(host.path().giveUpAfter());
+            changed.run();
+        }
+    }
+
+    /** A timer that ran exactly would let a mix that drops a packet recognise its resend by the clock. */
+    long jittered(long nanos) {
+        return nanos
+                + (long) (nanos * settings.timerJitter() * host.scope().random().nextDouble());
+    }
+
+    void close() {
+        flow.close();
+        flight.close();
+        pacer.close();
+        timeout.cancel();
+        patience.cancel();
+    }
+
+    /** The segment that may be sent again now, if any. */
+    private Flight.@Nullable Segment repeat() {
+        if (copied != null && flight.isMissing(copied)) {
+            return copied;
+        }
+        Flight.Segment lost = flight.nextToResend();
+        boolean allowed = lost != null
+                && (lost.number == flight.firstMissing() || (flow.windowIsOpen() && pacer.allows(flow.pacingRate())));
+        return allowed ? lost : null;
+    }
+
+    private boolean maySendNew() {
+        return flight.nextToResend() == null
+                && flight.nextSegment() - flight.firstMissing() < host.path().window()
+                && flow.windowIsOpen()
+                && pacer.allows(flow.pacingRate());
+    }
+
+    private boolean nothingWaits() {
+        return frames.backlog(true, false) == Backlog.EMPTY;
+    }
+
+    private void send(Flight.Segment segment, ByteBuffer out, boolean mayBeCopied) {
+        boolean last = nothingWaits();
+        Flight.Packet packet = flight.send(segment, host.scope().now(), last);
+        // After a time-out, no more packets may come to complete the peer's count.
+        boolean urgent = timeoutsInARow > 0;
+        FrameType.SEGMENT.writeHeader(out, (int) segment.number, HEADER - FrameType.HEADER + segment.frames.length);
+        out.putInt((int) packet.number).put((byte) (urgent ? 1 : flow.acknowledgeEvery()));
+        out.put(segment.frames);
+        pacer.spend();
+        if (mayBeCopied && last && settings.copies() > 1 && segment.frames.length > 0) {
+            copied = segment;
+            copiesDue = settings.copies() - 1;
+        }
+        if (!timeout.isSet()) {
+            startTimeout();
+        }
+    }
+
+    private void startTimeout() {
+        long usual = Math.max(
+                settings.minTimeout().toNanos(),
+                roundTrip.timeout() + host.path().acknowledgementDelay());
+        long longest = Math.max(usual, host.path().giveUpAfter() / TIMEOUTS_BEFORE_GIVING_UP);
+        timeout.setIn(jittered((long) Math.min((double) longest, Math.scalb((double) usual, timeoutsInARow))));
+    }
+
+    /** The time-out starts again only when a packet leaves, so waiting for a send slot does not count as loss. */
+    private void timedOut() {
+        host.scope().counters().count("segment-timeouts", 1);
+        flow.timedOut(++timeoutsInARow);
+        changed.run();
+    }
+}
