@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.Queue;
 import org.mixloom.api.Capability;
 import org.mixloom.api.Direction;
@@ -98,6 +99,12 @@ final class Rounds implements Strategy {
             deadlines.add(context.now() + maxWait);
         }
         sendDueRounds();
+    }
+
+    /** Exact while no flow has two cells waiting. Beyond that it overlooks a flow's order, and so overstates entropy. */
+    @Override
+    public OptionalDouble releaseWeight(long heldNanos) {
+        return OptionalDouble.of(1);
     }
 
     private void sendDueRounds() {

@@ -1,6 +1,8 @@
 package org.mixloom.strategy.internal.pool;
 
+import java.util.OptionalDouble;
 import org.mixloom.api.Capability;
+import org.mixloom.api.Message;
 import org.mixloom.api.PluginInfo;
 import org.mixloom.api.Setting;
 import org.mixloom.api.Traits;
@@ -11,8 +13,7 @@ import org.mixloom.strategy.internal.CommonTraits;
 
 /**
  * A pool of fixed size, after Cottrell, "Mixmaster and Remailer Attacks" (1995). Unlike in {@link CottrellPool}, an
- * arrival takes the place of a message already held, so none passes straight through. It states no release weight,
- * since the time held does not show which of several simultaneous arrivals is the newest.
+ * arrival takes the place of a message already held, so none passes straight through.
  */
 public final class BasicPool implements StrategyPlugin<BasicPool.Settings> {
     public record Settings(
@@ -33,11 +34,20 @@ public final class BasicPool implements StrategyPlugin<BasicPool.Settings> {
     @Override
     public Strategy create(Settings settings, StrategyContext context) {
         var pool = new Pool(context);
-        return message -> {
-            if (pool.size() == settings.poolSize()) {
-                pool.release(1);
+        return new Strategy() {
+            @Override
+            public void accept(Message message) {
+                if (pool.size() == settings.poolSize()) {
+                    pool.release(1);
+                }
+                pool.add(message);
             }
-            pool.add(message);
+
+            @Override
+            public OptionalDouble releaseWeight(long heldNanos) {
+                // The arrival that causes a release is not in the draw.
+                return OptionalDouble.of(heldNanos > 0 ? 1 : 0);
+            }
         };
     }
 }

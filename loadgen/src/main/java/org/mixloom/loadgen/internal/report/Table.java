@@ -1,0 +1,95 @@
+package org.mixloom.loadgen.internal.report;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.mixloom.core.internal.settings.Names;
+import org.mixloom.core.internal.settings.SettingsException;
+
+/** A CSV file of a run's folder. */
+record Table(String name, List<String> columns, List<Row> rows) {
+    static final String POINT = "point";
+
+    /** A column that is missing reads as empty. */
+    record Row(Map<String, String> cells) {
+        String text(String column) {
+            return cells.getOrDefault(column, "");
+        }
+
+        double number(String column) {
+            return Quantity.valueOf(text(column));
+        }
+
+        String point() {
+            return text(POINT);
+        }
+    }
+
+    static Table read(Path file) {
+        CSVFormat format = CSVFormat.DEFAULT
+                .builder()
+                .setHeader()
+                .setSkipHeaderRecord(true)
+                .get();
+        try (CSVParser parser = format.parse(new StringReader(RunFolder.text(file)))) {
+            List<String> columns = parser.getHeaderNames();
+            if (!columns.contains(POINT)) {
+                throw new SettingsException(file + " has no column " + POINT + ". Is it separated by commas?");
+            }
+            var rows = new ArrayList<Row>();
+            for (CSVRecord record : parser) {
+                if (!record.isConsistent()) {
+                    throw new SettingsException(file + ":" + parser.getCurrentLineNumber() + ": the row has "
+                            + record.size() + " cells, but the header has " + columns.size());
+                }
+                rows.add(new Row(record.toMap()));
+            }
+            return new Table(String.valueOf(file.getFileName()), columns, rows);
+        } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            throw new SettingsException(file + " cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** A table with no rows if the run wrote no such file. */
+    static Table readIfPresent(Path file) {
+        return Files.exists(file) ? read(file) : new Table(String.valueOf(file.getFileName()), List.of(), List.of());
+    }
+
+    void write(Path dir) throws IOException {
+        try (var out = CSVFormat.DEFAULT
+                .builder()
+                .setRecordSeparator('\n')
+                .get()
+                .print(dir.resolve(name), StandardCharsets.UTF_8)) {
+            out.printRecord(columns);
+            for (Row row : rows) {
+                out.printRecord(columns.stream().map(row::text));
+            }
+        }
+    }
+
+    /** Refuses a column that the table lacks. */
+    String require(String column) {
+        if (!columns.contains(column)) {
+            throw new SettingsException(name + " has no column " + column + "." + Names.suggest(column, columns));
+        }
+        return column;
+    }
+
+    /** The rows in groups, both in the order of the file. */
+    static <K> Map<K, List<Row>> group(List<Row> rows, Function<Row, K> key) {
+        return rows.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+}
