@@ -251,7 +251,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>-Xmx1g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
-            <trimStackTrace>false</trimStackTrace>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.default = 3 m
 jqwik.database =

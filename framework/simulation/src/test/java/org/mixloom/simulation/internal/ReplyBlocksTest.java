@@ -1,0 +1,100 @@
+package org.mixloom.simulation.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.mixloom.api.socket.ResetCause;
+import org.mixloom.api.transport.Frame;
+
+/** Downloads over Sphinx, where the last mix can send only as long as the client keeps it in reply blocks. */
+class ReplyBlocksTest {
+    private static final String SPHINX = "recoding { plugin = sphinx, payload-size = 2048 }, ";
+
+    @Test
+    void aSmallRequestGetsALargeAnswerAndTheExitReadsOnlyWhatItCanSend() {
+        var lab = new Lab(SPHINX);
+        Talker atClient = Talker.sending(50);
+        Talker atMix = Talker.sending(2 << 20).onlyAfterTheEnd();
+        lab.join(100, atClient, atMix);
+        lab.runUntil(() -> atClient.received > 0);
+
+        lab.clientTap.sending = frame -> List.of();
+        lab.runFor(Duration.ofSeconds(2));
+        long written = atMix.written;
+        lab.runFor(Duration.ofSeconds(2));
+        assertThat(atMix.written).isEqualTo(written).isLessThan(512 << 10);
+
+        lab.clientTap.sending = List::of;
+        lab.runUntil(atClient::isDone);
+        atClient.assertReceivedWhole(2 << 20);
+    }
+
+    @Test
+    void aDownloadSurvivesRandomLossAndAWholeLostRefill() {
+        var lab = new Lab(SPHINX + "strategy { plugin = stop-and-go, mean-delay = 50ms }");
+        var random = new Random(1);
+        Function<Frame, List<Frame>> lossy = frame -> random.nextInt(20) == 0 ? List.of() : List.of(frame);
+        lab.clientTap.sending = lossy;
+        lab.clientTap.receiving = lossy;
+        Talker atClient = Talker.sending(50);
+        lab.join(100, atClient, Talker.sending(500 * 2048));
+        lab.runUntil(() -> atClient.received > 100_000);
+
+        lab.clientTap.sending = frame -> List.of();
+        lab.runFor(Duration.ofSeconds(5));
+        lab.clientTap.sending = lossy;
+
+        lab.runUntil(atClient::isDone);
+        atClient.assertReceivedWhole(500 * 2048);
+    }
+
+    @Test
+    void aDownloadCrossesEpochsWithoutAStallThoughClocksDiffer() {
+        var lab = new Lab(SPHINX + "epoch = 10s, reply-sender { plugin = constant-rate, interval = 50ms }");
+        lab.mixes.forEach(Simulation.Running::kill);
+        for (int index = 0; index < 3; index++) {
+            lab.startMix(index, lab.options.aheadBy(Duration.ofSeconds(2 * index - 2)));
+        }
+        lab.runFor(Duration.ofSeconds(5));
+        Talker atClient = Talker.sending(0);
+        lab.join(100, atClient, Talker.sending(Talker.ENDLESS));
+
+        for (int second = 0; second < 35; second++) {
+            long before = atClient.received;
+            lab.runFor(Duration.ofSeconds(1));
+            assertThat(atClient.received).as("in second %d", second).isGreaterThan(before + 10_000);
+        }
+        assertThat(atClient.corrupt).isFalse();
+        assertThat(lab.drops().subList(0, 3)).allMatch(Map::isEmpty);
+    }
+
+    @Test
+    void aRestartedExitResetsTheStreamAndARestartedClientGetsANewSession() {
+        var lab = new Lab(SPHINX);
+        Talker atClient = Talker.sending(0);
+        lab.join(100, atClient, Talker.sending(Talker.ENDLESS));
+        lab.runUntil(() -> atClient.received > 20_000);
+        lab.last().kill();
+        lab.startMix(2, lab.options);
+        lab.runUntil(atClient::isDone);
+        assertThat(atClient.reset).isEqualTo(ResetCause.PATH_BROKEN);
+        lab.runFor(Duration.ofSeconds(3));
+
+        Talker second = Talker.sending(0);
+        Talker atMix = Talker.sending(Talker.ENDLESS);
+        lab.join(100, second, atMix);
+        lab.runUntil(() -> second.received > 20_000);
+        lab.client.kill();
+        lab.client = lab.simulation.startClient(lab.options);
+        lab.assertEchoes(10_000);
+        lab.runUntil(() -> atMix.reset != null);
+        assertThat(lab.last().node().queuedBytes())
+                .as("the dead session's data is freed")
+                .isLessThan(20_000);
+    }
+}
