@@ -17,6 +17,22 @@
   <dependencies>
     <dependency>
       <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-strategy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-congestion</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
       <artifactId>mixloom-recoding</artifactId>
     </dependency>
     <dependency>
