@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mixloom.api.Direction;
+import org.mixloom.api.socket.DatagramSocket;
 import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.transport.Frame;
@@ -181,6 +183,59 @@ class CascadeAttacksTest {
                 .isLessThanOrEqualTo(
                         Math.min(3 << 20, lab.options.resources().memoryBudget().bytes()));
         assertThat(lab.mixes).allMatch(mix -> mix.node().channels() == 1);
+    }
+
+    @Test
+    void aClientThatUsesAnIdentifierAgainLeavesNoChannelBehind() {
+        var lab = new Lab("recoding.plugin = none");
+        byte[] cell = new byte[lab.settings.scheme().size(Direction.REQUEST, 0)];
+        var setUp = new ArrayList<Frame>();
+        lab.clientTap.sending =
+                frame -> frame.type() == Frame.Type.SET_UP && setUp.add(frame) ? List.of() : List.of(frame);
+        lab.connect(Destination.anyMix(Lab.ECHO).isolatedBy("x"), Talker.sending(1));
+        lab.runUntil(() -> !setUp.isEmpty());
+        var frames = new ArrayList<>(List.of(
+                Tap.copy(setUp.get(0)), new Frame(Frame.Type.CLOSE, setUp.get(0).channel(), cell)));
+        IntStream.rangeClosed(1, 5000).forEach(id -> frames.add(new Frame(Frame.Type.CLOSE, id, cell)));
+        frames.add(setUp.get(0));
+
+        lab.clientTap.inject(frames);
+        lab.runFor(Duration.ofSeconds(1));
+        assertThat(lab.last().node().channels()).isEqualTo(2);
+        lab.client.kill();
+        lab.runFor(Duration.ofSeconds(1));
+
+        assertThat(lab.mixes).allMatch(mix -> mix.node().channels() == 0);
+    }
+
+    @Test
+    void aClientThatHoldsAllChannelsMakesWayForANewOne() {
+        var lab = new Lab("recoding.plugin = none", "max-channels = 20", 1);
+        IntStream.range(1, 20)
+                .forEach(i -> lab.connect(
+                        Destination.anyMix(Lab.ECHO).isolatedBy("" + i),
+                        Talker.sending(1).onlyAfterTheEnd()));
+        lab.runFor(Duration.ofSeconds(1));
+        assertThat(lab.mixes.get(0).node().channels()).isEqualTo(20);
+
+        lab.client = lab.simulation.startClient(lab.options);
+        lab.assertEchoes(1000);
+    }
+
+    @Test
+    void aChannelThatFloodsARoundBasedPoolIsTheOnlyOneClosed() {
+        var lab = new Lab(
+                "recoding.plugin = none, strategy-memory = 256KiB, strategy { plugin = synchronous-batch, timeout = 10ms }");
+        DatagramSocket flood =
+                lab.sockets().openDatagrams(Destination.anyMix(100).isolatedBy("flood"), Set.of(), new Mailbox());
+        Talker talker = lab.connect(Destination.anyMix(Lab.ECHO), Talker.sending(20_000));
+        flood.send(new byte[DatagramSocket.MAX_BYTES]);
+
+        lab.runUntil(talker::isDone);
+
+        talker.assertReceivedWhole(20_000);
+        assertThat(lab.now()).isLessThan(Duration.ofSeconds(2));
+        assertThat(lab.drops().get(0)).containsKey("strategy-full");
     }
 
     private static List<Frame> forwardedWhenResent(Lab lab, List<Frame> frames, long channel) {

@@ -143,6 +143,25 @@ class CascadeFailuresTest {
     }
 
     @Test
+    void aClientThatWasCutOffForLongerThanItsPatienceTriesItsOwnEntryFirst() {
+        var lab = new Lab("recoding.plugin = none, mixes = 6, epoch = 10m, directory-epochs = 1");
+        EntryStore store = EntryStore.inMemory();
+        var client = lab.simulation.startClient(lab.options, store, Optional.empty(), Duration.ofHours(1));
+        lab.runUntil(client.node().ready()::isDone);
+        GlobalId first = store.load().get(0).mix();
+        int index = lab.simulation.mixIds().indexOf(first);
+
+        lab.simulation.directory().setStopped(true);
+        lab.mixes.get(index).kill();
+        lab.runFor(Duration.ofHours(2));
+        lab.startMix(index, lab.options);
+        lab.simulation.directory().setStopped(false);
+        lab.runFor(Duration.ofMinutes(1));
+
+        assertThat(store.load()).containsExactly(new EntryStore.Entry(first, Optional.empty()));
+    }
+
+    @Test
     void theUserCanPickACascadeByAnyOfItsMixes() {
         var lab = new Lab("recoding.plugin = hybrid-channel, mixes = 6");
         EntryStore store = EntryStore.inMemory();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mixloom.api.socket.DatagramOption.CONNECTION_BASED;
 import static org.mixloom.api.socket.DatagramOption.DUPLEX;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -231,6 +232,39 @@ class PacketNetworksTest {
         assertThat(sent).hasSize(100);
         assertThat(echoes(lab, Destination.anyMix(Lab.ECHO), 20)).isEqualTo(20);
         assertThat(sent).hasSize(200);
+    }
+
+    @Test
+    void aFullExitEvictsTheQuietestSessionForANewOne() {
+        var lab = new Lab(SPHINX + "topology = cascade", "max-channels = 5", 1);
+        for (int i = 0; i < 8; i++) {
+            lab.sockets()
+                    .openDatagrams(
+                            Destination.anyMix(Lab.ECHO).isolatedBy("" + i),
+                            Set.of(DUPLEX, CONNECTION_BASED),
+                            new Mailbox())
+                    .send(new byte[1]);
+            lab.runFor(Duration.ofMillis(10));
+        }
+        assertThat(echoes(lab, Destination.anyMix(Lab.ECHO), 1)).isEqualTo(1);
+        assertThat(lab.last().counters().counts().get("sessions-evicted")).isGreaterThanOrEqualTo(4);
+    }
+
+    @Test
+    void everyLinkToTheEntryGetsAReplyAddressOfItsOwn() {
+        var lab = new Lab(SPHINX + "topology = cascade");
+        var registered = new ArrayList<Frame>();
+        lab.clientTap.sending = Tap.recordingInto(registered);
+        for (int restart = 0; restart < 2; restart++) {
+            lab.mixes.get(0).kill();
+            lab.startMix(0, lab.options);
+            lab.runFor(Duration.ofSeconds(5));
+        }
+        assertThat(registered)
+                .extracting(frame -> GlobalId.read(ByteBuffer.wrap(frame.bytes())))
+                .hasSize(2)
+                .doesNotHaveDuplicates();
+        assertThat(echoes(lab, Destination.anyMix(Lab.ECHO), 1)).isEqualTo(1);
     }
 
     /** Sends that many datagrams, each by itself, and counts the answers within ten seconds. */

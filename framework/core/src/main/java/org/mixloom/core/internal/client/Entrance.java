@@ -50,8 +50,9 @@ final class Entrance {
 
     void follow(NetworkView newView) {
         view = newView;
-        Duration failingFor =
-                Duration.ofNanos(watchdog == null ? 0 : parts.scope().now() - failingSince);
+        // Time without a directory is not held against the entry, which was not even dialled.
+        Duration failingFor = Duration.ofNanos(
+                watchdog == null || mix == null ? 0 : parts.scope().now() - failingSince);
         GlobalId chosen = parts.choice().entry(slot, view, failingFor).orElse(null);
         if (!Objects.equals(chosen, mix)) {
             mix = chosen;
@@ -112,7 +113,7 @@ final class Entrance {
         mix().ifPresent(entry -> parts.choice().report(entry, false));
         follow(view);
         String now = diagnosis();
-        if (!now.equals(complaint)) {
+        if (!now.equals(complaint) && parts.scope().now() - failingSince > 2 * CHECK_INTERVAL) {
             LOG.warn("No route: {}", now);
             complaint = now;
         }

@@ -68,7 +68,7 @@ final class EntryLink implements LinkHandler {
 
     @Override
     public List<Frame> poll(int maxBytes) {
-        return requests.take(maxBytes);
+        return requests.takeOrWakeAll(maxBytes);
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.mixloom.api.Capability;
 import org.mixloom.api.Direction;
@@ -249,32 +250,30 @@ public final class PacketClient implements ClientStack, SessionSource, ClientSes
 
     private PacketPost.Door addDoor() {
         int slot = doors.size();
-        GlobalId address = GlobalId.random(parts.scope().random());
-        var door = new PacketPost.Door(new Entrance(parts, slot, new DoorListener(slot, address)), address);
+        var door = new PacketPost.Door(
+                new Entrance(parts, slot, new DoorListener(slot)),
+                new AtomicReference<>(GlobalId.random(parts.scope().random())));
         doors.add(door);
         return door;
     }
 
     private final class DoorListener implements EntryLink.Listener {
         private final int slot;
-        private final GlobalId address;
-        private Optional<GlobalId> entry = Optional.empty();
 
-        DoorListener(int slot, GlobalId address) {
+        DoorListener(int slot) {
             this.slot = slot;
-            this.address = address;
         }
 
         @Override
         public void opened(EntryLink link) {
-            Optional<GlobalId> old = entry;
-            entry = doors.get(slot).entrance().mix();
-            if (old.isPresent() && !old.equals(entry)) {
-                sessions().stream()
-                        .filter(session -> session.door.equals(doors.get(slot)))
-                        .forEach(session -> session.end(false));
-            }
-            register(link);
+            // An old address would let this entry recognise the client, and an earlier entry take its replies.
+            GlobalId address = GlobalId.random(parts.scope().random());
+            PacketPost.Door door = doors.get(slot);
+            door.address().set(address);
+            sessions().stream()
+                    .filter(session -> session.door.equals(door))
+                    .forEach(session -> session.avoid(mix -> true));
+            register(link, address);
             resume();
         }
 
@@ -294,13 +293,13 @@ public final class PacketClient implements ClientStack, SessionSource, ClientSes
         }
 
         /** A link that may lose the frame gets it again, at times that do not depend on the client's traffic. */
-        private void register(EntryLink link) {
+        private void register(EntryLink link, GlobalId address) {
             if (post.replies().isPresent() && link.isOpen()) {
                 byte[] bytes = new byte[GlobalId.BYTES];
                 address.write(ByteBuffer.wrap(bytes));
                 link.send(List.of(parts.filler(Frame.Type.REGISTER, 0, bytes)));
                 if (!parts.network().clientLink().has(Capability.RELIABLE)) {
-                    parts.scope().lane().schedule(Duration.ofSeconds(2).toNanos(), () -> register(link));
+                    parts.scope().lane().schedule(Duration.ofSeconds(2).toNanos(), () -> register(link, address));
                 }
             }
         }

@@ -1,7 +1,9 @@
 package org.mixloom.core.internal.client;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.Hop;
 import org.mixloom.api.Message;
@@ -16,8 +18,8 @@ import org.mixloom.core.internal.settings.NetworkSettings;
 
 /** Turns a client's payloads into packets, each on a fresh route, and hands them to the link to its entry. */
 final class PacketPost {
-    /** One of the client's entries, and the random address under which that mix knows it. */
-    record Door(Entrance entrance, GlobalId address) {}
+    /** One of the client's entries, and the random address under which that mix knows the current link. */
+    record Door(Entrance entrance, AtomicReference<GlobalId> address) {}
 
     /** A reply block, and the mixes that it depends on. */
     record Block(ReplyCoder.Created created, List<GlobalId> route) {}
@@ -91,7 +93,11 @@ final class PacketPost {
                 return Optional.empty();
             }
             return replies.get()
-                    .create(view, route.get(), door.address(), recipient)
+                    .create(
+                            view,
+                            route.get(),
+                            Objects.requireNonNull(door.address().get()),
+                            recipient)
                     .map(created -> new Block(created, route.get()));
         });
     }

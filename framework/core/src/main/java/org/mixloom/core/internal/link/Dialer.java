@@ -22,6 +22,8 @@ public final class Dialer<H extends LinkHandler> {
     private static final Logger LOG = LoggerFactory.getLogger(Dialer.class);
     private static final long STABLE = Duration.ofSeconds(1).toNanos();
 
+    private static final int QUIET_FAILURES = 6;
+
     /** Whom to dial. A change of any part calls for a new dialer. */
     public record Peer(GlobalId mix, HostPort address, Bytes linkKey) {}
 
@@ -34,6 +36,7 @@ public final class Dialer<H extends LinkHandler> {
     private volatile @Nullable Attempt attempt;
     private volatile boolean closed;
     private boolean reportedDown;
+    private int failures;
 
     public Dialer(
             Scope scope, Transport transport, Peer peer, @Nullable KeyPair ownKey, Function<LinkControl, H> handlers) {
@@ -86,10 +89,11 @@ public final class Dialer<H extends LinkHandler> {
         if (closed) {
             return;
         }
-        if (!reportedDown) {
+        // While a network starts, a peer refuses until it has the same directory.
+        if (!reportedDown && (wasStable || ++failures > QUIET_FAILURES)) {
             LOG.info("No link to mix {}: {}; retrying", peer.mix(), cause);
+            reportedDown = true;
         }
-        reportedDown = true;
         if (wasStable) {
             backoff.reset();
         }

@@ -88,7 +88,7 @@ final class ClientOutbox implements Outbox {
             flow.discard("client-too-slow");
             flow.lost.run();
         }
-        flow.add(batch);
+        flow.add(flow.hasGap && parts.ordered() ? onlyCloses(batch) : batch);
         if (!flow.hasTurn) {
             flow.hasTurn = true;
             turns.add(flow);
@@ -101,12 +101,19 @@ final class ClientOutbox implements Outbox {
         }
     }
 
+    /** Cells after a gap must not arrive, or a stream could end cleanly without its middle. */
+    private List<Frame> onlyCloses(List<Frame> batch) {
+        Outbox.countLost(parts.counters(), "channel-closed", batch);
+        return batch.stream().filter(frame -> frame.type() == Frame.Type.CLOSE).toList();
+    }
+
     private final class Flow {
         private final Runnable lost;
         private Queue<Frame> frames = new ArrayDeque<>(0);
         private MemoryBudget.Account account = parts.budget().open(this::evicted);
         private long bytes;
         private boolean hasTurn;
+        private boolean hasGap;
 
         Flow(Runnable lost) {
             this.lost = lost;
@@ -135,6 +142,7 @@ final class ClientOutbox implements Outbox {
         }
 
         void discard(String reason) {
+            hasGap = true;
             Outbox.countLost(parts.counters(), reason, frames);
             Optional<Frame> close = frames.stream()
                     .filter(frame -> frame.type() == Frame.Type.CLOSE && frame.channel() != 0)

@@ -12,8 +12,6 @@ import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.strategy.SenderContext.Backlog;
 import org.mixloom.core.internal.packet.Envelope;
-import org.mixloom.core.internal.queue.LayerQueue;
-import org.mixloom.core.internal.queue.MemoryBudget;
 import org.mixloom.core.internal.socket.PortTable;
 import org.mixloom.core.internal.socket.SenderHost;
 import org.mixloom.core.internal.socket.Session;
@@ -21,7 +19,7 @@ import org.mixloom.core.internal.socket.SocketHost;
 
 /** The last mix's end of a session over packets. It can send only while it has the client's reply blocks. */
 final class ExitSession implements SenderHost.Outflow {
-    private static final int MAX_STOCK = 8192;
+    static final int MAX_STOCK = 8192;
 
     private record Block(long serial, Bytes bytes) {}
 
@@ -31,7 +29,7 @@ final class ExitSession implements SenderHost.Outflow {
     private final boolean lone;
     private final int incarnation;
     private final Session session;
-    private final MemoryBudget.Account account;
+
     private final PriorityQueue<Block> stock = new PriorityQueue<>(1, Comparator.comparingLong(Block::serial));
     private @Nullable SenderHost sender;
     private @Nullable Timer starving;
@@ -48,9 +46,8 @@ final class ExitSession implements SenderHost.Outflow {
         this.id = id;
         this.lone = lone;
         incarnation = host.scope().random().nextInt();
-        Runnable closeSoon = () -> host.scope().lane().execute(this::close);
-        session = Session.atMix(host, ports, this::wake, closeSoon);
-        account = host.budget().open(closeSoon);
+        session =
+                Session.atMix(host, ports, this::wake, () -> host.scope().lane().execute(this::close));
     }
 
     long lastHeard() {
@@ -95,8 +92,13 @@ final class ExitSession implements SenderHost.Outflow {
             sender.end();
         }
         session.fail(ResetCause.PATH_BROKEN);
-        stock.clear();
-        account.close();
+        trimStock(0);
+    }
+
+    void trimStock(int most) {
+        while (stock.size() > most) {
+            takeOldest();
+        }
     }
 
     @Override
@@ -158,7 +160,7 @@ final class ExitSession implements SenderHost.Outflow {
         for (Bytes block : request.blocks()) {
             highestSerial = Math.max(highestSerial, serial);
             stock.add(new Block(serial++, block));
-            account.add(block.length() + LayerQueue.ITEM_OVERHEAD);
+            exit.stockChanged(1);
         }
         while (!stock.isEmpty() && (stock.element().serial() < floor || stock.size() > MAX_STOCK)) {
             takeOldest();
@@ -180,9 +182,8 @@ final class ExitSession implements SenderHost.Outflow {
     }
 
     private Bytes takeOldest() {
-        Bytes block = stock.remove().bytes();
-        account.remove(block.length() + LayerQueue.ITEM_OVERHEAD);
-        return block;
+        exit.stockChanged(-1);
+        return stock.remove().bytes();
     }
 
     private void wake() {

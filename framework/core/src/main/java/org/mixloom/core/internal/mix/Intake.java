@@ -65,6 +65,13 @@ final class Intake {
         return room;
     }
 
+    /** A producer has gone, and need not be woken. */
+    void forget(Direction direction, Runnable wakeProducer) {
+        for (int worker = 0; worker < workers(); worker++) {
+            queue(worker, direction).forget(wakeProducer);
+        }
+    }
+
     /** The bytes by which the last batches of blocked links overfill the request queues. */
     long overfill() {
         long bytes = 0;

@@ -1,6 +1,7 @@
 package org.mixloom.core.internal.mix;
 
 import java.security.KeyPair;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,9 @@ import org.mixloom.api.Direction;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.transport.LinkHandler;
 import org.mixloom.api.transport.Transport;
+import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.driver.Signal;
 import org.mixloom.core.internal.link.Dialer;
 import org.mixloom.core.internal.link.LinkControl;
 
@@ -21,11 +24,14 @@ final class Links implements Transport.Acceptor {
     // A restarted mix, or one whose old link has not timed out yet, has two for a while.
     private static final int LINKS_FROM_ONE_MIX = 2;
 
+    private static final int MODEST_CHANNELS = 8;
+
     private record Caller(GlobalId mix, Bytes linkKey) {}
 
     private final MixParts parts;
     private final Placement placement;
     private final KeyPair linkKey;
+    private final Signal relief;
     private final Map<GlobalId, Dialer<Neighbour>> dialers = new LinkedHashMap<>();
     private final Map<Neighbour, Caller> callers = new LinkedHashMap<>();
     private final Map<Neighbour, Optional<GlobalId>> clients = new LinkedHashMap<>();
@@ -38,6 +44,7 @@ final class Links implements Transport.Acceptor {
         this.parts = parts;
         this.placement = parts.placement();
         this.linkKey = linkKey;
+        this.relief = parts.control().signal(this::closeGreediest);
     }
 
     @Override
@@ -100,12 +107,17 @@ final class Links implements Transport.Acceptor {
         return link == null || link.hasRoom(wake);
     }
 
-    /** Gives a client's link its one reply address. Only that client knows it, so a new link may take it over. */
+    /** The user database is full. A client that holds many channels must not keep out those who hold none. */
+    void relieve() {
+        relief.run();
+    }
+
+    /** Gives a client's link its one reply address. It is random, and only that client knows it. */
     synchronized void register(GlobalId address, Neighbour client) {
         Optional<GlobalId> old = clients.replace(client, Optional.of(address));
         if (old != null) {
             old.ifPresent(previous -> replyAddresses.remove(previous, client));
-            replyAddresses.put(address, client);
+            replyAddresses.putIfAbsent(address, client);
         }
     }
 
@@ -125,6 +137,19 @@ final class Links implements Transport.Acceptor {
         closeAll();
     }
 
+    private void closeGreediest() {
+        List<Neighbour> all;
+        synchronized (this) {
+            all = List.copyOf(clients.keySet());
+        }
+        if (parts.users().size() >= parts.env().resources().maxChannels()) {
+            all.stream()
+                    .max(Comparator.comparingInt(Neighbour::channelCount))
+                    .filter(link -> link.channelCount() > MODEST_CHANNELS)
+                    .ifPresent(Neighbour::close);
+        }
+    }
+
     private @Nullable Neighbour acceptClient() {
         if (!placement.isEntry() || clients.size() >= parts.env().resources().maxChannels()) {
             return null;
@@ -135,16 +160,22 @@ final class Links implements Transport.Acceptor {
     }
 
     private @Nullable Neighbour acceptMix(Bytes peerKey) {
-        Optional<GlobalId> mix = placement.view().ownerOf(peerKey);
-        if (mix.isEmpty()
-                || !placement.view().admits(placement.self())
-                || (placement.inCascades() && !mix.equals(placement.predecessor()))) {
+        NetworkView view = placement.view();
+        // Any mix can put another's link key in its own descriptor, so a key's last claimant must not decide.
+        Optional<GlobalId> mix = placement.inCascades()
+                ? placement
+                        .predecessor()
+                        .flatMap(view::descriptor)
+                        .filter(it -> it.linkKey().equals(peerKey))
+                        .map(Descriptor::id)
+                : view.ownerOf(peerKey);
+        if (mix.isEmpty() || !view.admits(placement.self())) {
             return null;
         }
         // In a cascade only the newest link can push back, so it must be the only one.
         int kept = placement.inCascades() ? 0 : LINKS_FROM_ONE_MIX - 1;
         List<Neighbour> older = callers.entrySet().stream()
-                .filter(entry -> entry.getValue().mix().equals(mix.get()))
+                .filter(entry -> entry.getValue().linkKey().equals(peerKey))
                 .map(Map.Entry::getKey)
                 .toList();
         older.subList(0, Math.max(0, older.size() - kept)).forEach(Neighbour::close);

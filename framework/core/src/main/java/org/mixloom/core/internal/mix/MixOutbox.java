@@ -46,7 +46,7 @@ final class MixOutbox implements Outbox {
 
     @Override
     public List<Frame> take(int maxBytes) {
-        return queue.take(maxBytes);
+        return queue.takeOrWakeAll(maxBytes);
     }
 
     @Override

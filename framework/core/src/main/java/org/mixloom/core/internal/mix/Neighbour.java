@@ -8,6 +8,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Direction;
 import org.mixloom.api.GlobalId;
@@ -23,6 +24,9 @@ final class Neighbour implements LinkHandler {
     static final int MAX_CHANNELS_OF_A_CLIENT = 2048;
 
     private static final int REMEMBERED_CLOSES = 4096;
+    // So that a few links cannot fill the queue of the set-up workers. An honest client has half as many.
+    private static final int MAX_PENDING_SET_UPS_OF_A_CLIENT = 64;
+    private static final int SMALL_BATCH = 4;
 
     /** Who is at the other end. Requests come from the first two, and replies from the last. */
     enum Role {
@@ -46,6 +50,7 @@ final class Neighbour implements LinkHandler {
     private final Long2ObjectMap<Channel> channels = new Long2ObjectLinkedOpenHashMap<>(1);
     // So that cells which were under way at a close do not start the channel again.
     private final LongLinkedOpenHashSet closedIds = new LongLinkedOpenHashSet(1);
+    private final AtomicInteger pendingSetUps = new AtomicInteger();
     private boolean closed;
 
     Neighbour(MixParts parts, Links links, Role role, LinkControl control) {
@@ -73,7 +78,9 @@ final class Neighbour implements LinkHandler {
 
     @Override
     public boolean received(List<Frame> frames) {
-        if (role == Role.CLIENT && parts.intake().overfill() > parts.budget().limit() / 2) {
+        if (role == Role.CLIENT
+                && frames.size() > SMALL_BATCH
+                && parts.intake().overfill() > parts.budget().limit() / 2) {
             parts.counters().drop("overloaded", frames.size());
             close();
             return false;
@@ -106,6 +113,7 @@ final class Neighbour implements LinkHandler {
         links.forget(this);
         outbox.close();
         parts.intake().put(closes, arriving, control.resume());
+        parts.intake().forget(arriving, control.resume());
     }
 
     void close() {
@@ -136,7 +144,23 @@ final class Neighbour implements LinkHandler {
         outbox.offer(filler(Frame.Type.CLOSE, id, parts.control().random()));
     }
 
-    synchronized void forget(long id) {
+    /** A channel has ended. Its identifier may by now belong to another. */
+    synchronized void forget(long id, Channel channel) {
+        if (channels.remove(id, channel)) {
+            forget(id);
+        }
+    }
+
+    /** One of this link's set-ups has been forwarded or given up. */
+    void setUpEnded() {
+        pendingSetUps.decrementAndGet();
+    }
+
+    synchronized int channelCount() {
+        return channels.size();
+    }
+
+    private synchronized void forget(long id) {
         channels.remove(id);
         if (role != Role.DOWNSTREAM && closedIds.add(id) && closedIds.size() > REMEMBERED_CLOSES) {
             closedIds.removeFirstLong();
@@ -199,13 +223,16 @@ final class Neighbour implements LinkHandler {
             parts.counters().drop("channel-closed");
             return null;
         }
-        if (setUps != null && !setUps.take(parts.control().now())) {
+        if (setUps != null
+                && (pendingSetUps.get() >= MAX_PENDING_SET_UPS_OF_A_CLIENT
+                        || !setUps.take(parts.control().now()))) {
             return refuse(id, "set-up-rate");
         }
         Channel channel = role == Role.CLIENT && channels.size() >= MAX_CHANNELS_OF_A_CLIENT
                 ? null
                 : parts.users().create();
         if (channel == null) {
+            links.relieve();
             return refuse(id, "too-many-channels");
         }
         channel.upstream =
@@ -219,6 +246,7 @@ final class Neighbour implements LinkHandler {
             }
         }
         channels.put(id, channel);
+        pendingSetUps.incrementAndGet();
         return channel;
     }
 

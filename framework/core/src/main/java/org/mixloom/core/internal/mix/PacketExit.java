@@ -3,12 +3,14 @@ package org.mixloom.core.internal.mix;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.Direction;
 import org.mixloom.api.GlobalId;
@@ -38,6 +40,7 @@ final class PacketExit implements Exit.Terminal {
     private final Map<GlobalId, ExitSession> lone = new LinkedHashMap<>(16, 0.75f, true);
     // So that a late copy of a session's first packet does not open its streams again.
     private final Set<GlobalId> closed = new LinkedHashSet<>();
+    private long stocked;
     private boolean sweeping;
 
     PacketExit(MixParts parts, Scope scope, PortTable ports, PacketRecoding<?> scheme) {
@@ -74,6 +77,7 @@ final class PacketExit implements Exit.Terminal {
             }
         }
         touched.forEach(ExitSession::finishBatch);
+        trimStocks();
     }
 
     @Override
@@ -85,6 +89,10 @@ final class PacketExit implements Exit.Terminal {
 
     boolean hasRoom(Runnable wake) {
         return intake.hasRoom(wake);
+    }
+
+    void stockChanged(int blocks) {
+        stocked += blocks;
     }
 
     int payloadSize() {
@@ -126,15 +134,16 @@ final class PacketExit implements Exit.Terminal {
             }
             return;
         }
-        if (session == null && (closed.contains(id) || !makeRoom())) {
+        if (session == null && closed.contains(id)) {
             if (!request.blocks().isEmpty()) {
                 replyIfRoom(
                         request.blocks().get(0),
                         new Envelope.Reply(0, 0, 0, false, true, Envelope.noCell()).toPayload(payloadSize()));
             }
-            throw new RefusedException(closed.contains(id) ? "session-closed" : "too-many-sessions");
+            throw new RefusedException("session-closed");
         }
         if (session == null) {
+            makeRoom();
             session = new ExitSession(host, this, ports, id, request.lone());
             (request.lone() ? lone : lasting).put(id, session);
             sweepLater();
@@ -143,12 +152,31 @@ final class PacketExit implements Exit.Terminal {
         session.receive(request);
     }
 
-    private boolean makeRoom() {
-        int most = parts.env().resources().maxChannels();
-        if (lasting.size() + lone.size() >= most && !lone.isEmpty()) {
-            lone.values().iterator().next().close();
+    /** Refusing instead would let a trickle of sessions that say nothing keep everybody out. */
+    private void makeRoom() {
+        if (lasting.size() + lone.size() >= parts.env().resources().maxChannels()) {
+            parts.counters().count("sessions-evicted", 1);
+            Stream.concat(
+                            lone.values().stream().limit(1),
+                            lasting.values().stream().limit(1))
+                    .min(Comparator.comparingLong(ExitSession::lastHeard))
+                    .ifPresent(ExitSession::close);
         }
-        return lasting.size() + lone.size() < most;
+    }
+
+    /** Reply blocks wait by design, so their age says nothing. Over a quarter of the budget, the largest stocks are cut. */
+    private void trimStocks() {
+        long most = parts.budget().limit() / 4 / (blockSize() + 2 * LayerQueue.ITEM_OVERHEAD);
+        if (stocked <= most) {
+            return;
+        }
+        List<ExitSession> all =
+                Stream.concat(lone.values().stream(), lasting.values().stream()).toList();
+        for (int level = ExitSession.MAX_STOCK / 2; stocked > most - most / 4; level /= 2) {
+            for (ExitSession session : all) {
+                session.trimStock(level);
+            }
+        }
     }
 
     private void replyIfRoom(Bytes block, byte[] payload) {

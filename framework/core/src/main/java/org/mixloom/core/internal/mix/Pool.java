@@ -39,7 +39,8 @@ final class Pool extends LaneContext implements StrategyContext {
     private final Consumer<Runnable> exclusively;
     private final long bound;
     private final boolean keepsOrder;
-    // Only a pool that empties by itself may hold its intake back, and only where no cycle can form.
+    // Only a pool that empties by itself may hold its intake back, and only where no cycle can form. One that pads
+    // serves channels in rounds, so a single channel's backlog would set the pace for all.
     private final boolean pushesBack;
     private final Set<Runnable> blocked = new LinkedHashSet<>();
     private @Nullable Strategy strategy;
@@ -47,6 +48,7 @@ final class Pool extends LaneContext implements StrategyContext {
     private @Nullable Message arriving;
     private long heldBytes;
     private long held;
+    private int passages;
 
     Pool(MixParts parts, Scope scope, Output output, Consumer<Runnable> exclusively) {
         super(scope, parts.network().strategy().name());
@@ -56,7 +58,9 @@ final class Pool extends LaneContext implements StrategyContext {
         NetworkSettings network = parts.network();
         bound = network.strategyMemory().bytes();
         keepsOrder = network.keepChannelOrder() && !network.strategy().has(Capability.ORDER_PRESERVING);
-        pushesBack = parts.hasChannels() && !network.strategy().has(Capability.MAY_HOLD_FOREVER);
+        pushesBack = parts.hasChannels()
+                && !network.strategy().has(Capability.MAY_HOLD_FOREVER)
+                && !network.strategy().has(Capability.MAKES_DUMMIES);
     }
 
     void start() {
@@ -81,6 +85,7 @@ final class Pool extends LaneContext implements StrategyContext {
         Passage passage = channel.passage(direction);
         if (!passage.joined) {
             passage.joined = true;
+            passages++;
             passage.inOrder = keepsOrder ? new ArrayDeque<>(2) : null;
             tell(rule -> rule.joined(channel.user, direction));
         }
@@ -88,7 +93,7 @@ final class Pool extends LaneContext implements StrategyContext {
 
     void accept(Message message, @Nullable Channel channel) {
         boolean close = message.type() == Message.Type.CLOSE;
-        if (pushesBack || heldBytes < bound) {
+        if (pushesBack || takes(message, channel)) {
             hold(message, channel);
         } else if (close && channel != null) {
             sendClose(message, channel.passage(message.direction()));
@@ -101,6 +106,7 @@ final class Pool extends LaneContext implements StrategyContext {
         }
         if (close && channel != null) {
             channel.passage(message.direction()).joined = false;
+            passages--;
             tell(rule -> rule.left(channel.user, message.direction()));
         }
     }
@@ -130,6 +136,12 @@ final class Pool extends LaneContext implements StrategyContext {
     @Override
     protected void enter(Runnable call) {
         exclusively.accept(call);
+    }
+
+    /** The last quarter is kept for channels that hold no more than the average, so that a flood closes only its own. */
+    private boolean takes(Message message, @Nullable Channel channel) {
+        boolean greedy = channel != null && (long) channel.passage(message.direction()).held * passages > held;
+        return heldBytes < (greedy ? bound - bound / 4 : bound);
     }
 
     private void hold(Message message, @Nullable Channel channel) {

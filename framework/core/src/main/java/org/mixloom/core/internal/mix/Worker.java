@@ -84,8 +84,9 @@ final class Worker<K> extends LaneContext implements RecoderContext<K> {
             parts.counters().drop("channel-closed");
             return;
         }
-        if (channel != null && message.type() == Message.Type.SET_UP) {
+        if (channel != null && message.type() == Message.Type.SET_UP && !channel.established) {
             channel.established = true;
+            Objects.requireNonNull(channel.upstream).link().setUpEnded();
         }
         recoded.add(message);
     }
@@ -239,11 +240,12 @@ final class Worker<K> extends LaneContext implements RecoderContext<K> {
         for (Direction direction : Direction.values()) {
             Channel.Leg leg = channel.leg(direction);
             if (leg != null) {
-                leg.link().forget(leg.id());
+                leg.link().forget(leg.id(), channel);
             }
             if (channel.established) {
                 recoded.add(channel.closeMessage(direction));
             } else if (leg != null && direction == Direction.REPLY) {
+                leg.link().setUpEnded();
                 leg.link().refuse(leg.id());
             }
         }

@@ -23,7 +23,9 @@ record Listeners(List<Transport.Listener> bound, List<HostPort> local, HostPort 
             HostPort secondLocal = wanted.withPort(second.port());
             HostPort forMixes = addresses
                     .mixAdvertise()
-                    .or(() -> addresses.advertise().map(Listeners::next))
+                    .or(() -> addresses
+                            .advertise()
+                            .map(one -> addresses.mixListen().isPresent() ? one.withPort(second.port()) : next(one)))
                     .orElse(secondLocal);
             return new Listeners(List.of(first, second), List.of(local, secondLocal), forClients, forMixes);
         } catch (IOException | RuntimeException e) {

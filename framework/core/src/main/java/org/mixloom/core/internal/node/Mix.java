@@ -67,6 +67,11 @@ public final class Mix implements AutoCloseable {
         return listeners.local();
     }
 
+    /** The addresses that others dial, which differ from those bound behind a forwarder. */
+    public List<HostPort> advertised() {
+        return List.of(listeners.forClients(), listeners.forMixes());
+    }
+
     /** Publishes the descriptor, now and whenever it changes. Call it once the first services are advertised. */
     public void publish() {
         control.lane().execute(() -> {

@@ -104,6 +104,20 @@ public final class LayerQueue<T> {
         return !blocked.isEmpty();
     }
 
+    /** Stops blocking a producer that has gone. */
+    public synchronized void forget(Runnable wakeProducer) {
+        blocked.remove(wakeProducer);
+    }
+
+    /** Takes for a consumer that stops at the first empty batch, as a link does, so no producer stays blocked after it. */
+    public List<T> takeOrWakeAll(int maxBytes) {
+        List<T> batch = take(maxBytes);
+        while (batch.isEmpty() && hasBlockedProducers()) {
+            batch = take(maxBytes);
+        }
+        return batch;
+    }
+
     public boolean isFull() {
         return bytes >= capacity;
     }
