@@ -23,7 +23,7 @@ final class RateControl implements CongestionControl {
     private static final long BASE_LIFE = Duration.ofSeconds(5).toNanos();
 
     private enum Phase {
-        START(2, 4),
+        START(2, 3),
         CRUISE(1, 1.25),
         PROBE(1.25, 1.5),
         DRAIN(0.85, 1.25),

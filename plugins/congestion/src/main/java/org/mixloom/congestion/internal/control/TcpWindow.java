@@ -26,6 +26,9 @@ final class TcpWindow implements CongestionControl {
     private long episodeEnd;
     private long episodeStart;
     private int episodeLosses;
+    // The most that was outstanding in this round trip.
+    private long inUse;
+    private long useMeasuredUntil;
     private double windowBefore;
     private double thresholdBefore;
 
@@ -56,10 +59,17 @@ final class TcpWindow implements CongestionControl {
             return;
         }
         // A window that is not used has not been tested, and must not grow.
-        if (2 * (context.nextSegment() - context.firstMissing() + delivery.advanced()) < window) {
+        if (context.firstMissing() - delivery.advanced() >= useMeasuredUntil) {
+            inUse = 0;
+            useMeasuredUntil = context.nextSegment();
+        }
+        inUse = Math.max(inUse, context.nextSegment() - context.firstMissing() + delivery.advanced());
+        if (2.0 * inUse <= window) {
             return;
         }
-        int packets = context.selective() ? delivery.segments() : Math.min(delivery.segments(), delivery.advanced());
+        // While starting again, what arrives beyond the gap was sent under the old window and earns nothing.
+        boolean everyArrivalCounts = context.selective() && context.firstMissing() - delivery.advanced() >= episodeEnd;
+        int packets = everyArrivalCounts ? delivery.segments() : Math.min(delivery.segments(), delivery.advanced());
         if (window >= threshold) {
             window = Math.max(1, law.grown(window, packets));
             threshold = Math.min(threshold, window);

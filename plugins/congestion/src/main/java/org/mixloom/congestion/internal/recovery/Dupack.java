@@ -83,7 +83,7 @@ public final class Dupack implements RecoveryPlugin<Dupack.Settings> {
                 resent = context.firstMissing();
                 context.loseFirstMissing();
                 if (!context.recovering()) {
-                    context.overtaken().forEach(context::lose);
+                    context.loseAll();
                     goingBackUntil = context.nextSegment();
                 }
             }
