@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             NodeCommand.ForMix.class,
             NodeCommand.ForClient.class,
             CheckCommand.class,
+            ReportCommand.class,
             PluginsCommand.class,
             SendCommand.class,
             ReceiveCommand.class,

@@ -1,0 +1,46 @@
+package org.mixloom.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mixloom.loadgen.internal.report.RunInfo;
+
+class ReportCommandTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void redrawsAFolderAndFailsOnAMisspeltColumn() throws IOException {
+        Path dir = folder("run");
+        assertThat(Outcome.of("report", dir.toString()).status()).isZero();
+        assertThat(dir.resolve("plot-1.svg")).exists();
+
+        Files.writeString(dir.resolve("experiment.conf"), "plots = [{ x = clients, y = deliverd }]");
+        Outcome misspelt = Outcome.of("report", dir.toString());
+        assertThat(misspelt.status()).isEqualTo(2);
+        assertThat(misspelt.err()).contains("The nearest is delivered.");
+    }
+
+    @Test
+    void mergesSeveralFoldersIntoAnother() throws IOException {
+        Path out = root.resolve("both");
+        Outcome merged =
+                Outcome.of("report", folder("a").toString(), folder("b").toString(), "--out", out.toString());
+        assertThat(merged.out()).contains(out.resolve("report.html").toString());
+        assertThat(out.resolve("results.csv")).content().contains("0,5,20,18");
+    }
+
+    private Path folder(String name) throws IOException {
+        Path dir = Files.createDirectory(root.resolve(name));
+        Files.writeString(dir.resolve("results.csv"), "point,clients,sent,delivered\n0,5,10,9\n");
+        Files.writeString(dir.resolve("experiment.conf"), "plots = [{ x = clients, y = delivered }]");
+        Files.writeString(dir.resolve("latency.hlog"), "");
+        RunInfo.of(1, "real", List.of(), List.of()).write(dir);
+        return dir;
+    }
+}
