@@ -12,12 +12,21 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.mixloom.api.NoSettings;
+import org.mixloom.api.PluginInfo;
+import org.mixloom.api.Traits;
+import org.mixloom.api.congestion.CongestionControl;
+import org.mixloom.api.congestion.CongestionPlugin;
+import org.mixloom.api.congestion.FlowContext;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.socket.StreamHandler;
 import org.mixloom.api.strategy.SenderContext.Backlog;
 import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.core.internal.queue.MemoryBudget;
+import org.mixloom.core.internal.settings.Binder;
+import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.socket.PortTable;
 import org.mixloom.core.internal.socket.Session;
 import org.mixloom.core.internal.socket.SocketHost;
@@ -154,7 +163,42 @@ class SegmentOrderTest {
         assertThat(track.toString()).doesNotContain("faults.");
     }
 
+    @Test
+    void aFaultyPluginResetsItsSessionInsteadOfStallingIt() throws RefusedException {
+        var binder = new Binder(Plugins.discover(List.of()).with(new Faulty()));
+        start(
+                1 << 20,
+                binder.bind(NetworkSettings.class, Track.CHANNELS + Track.MIXING + "congestion.plugin = faulty"));
+        feed(0, open(1));
+        assertThat(dialled.get(0).reset).isNull();
+        session.write(ByteBuffer.allocate(CELL));
+        track.runFor(Duration.ZERO);
+        assertThat(dialled.get(0).reset).isEqualTo(ResetCause.PATH_BROKEN);
+        assertThat(Track.count(track.exit(), "sessions-given-up.plugin-fault")).isEqualTo(1);
+    }
+
+    private static final class Faulty implements CongestionPlugin<NoSettings> {
+        @Override
+        public PluginInfo<NoSettings> info() {
+            return new PluginInfo<>("faulty", "1", "Throws.", NoSettings.class);
+        }
+
+        @Override
+        public Traits traits(NoSettings settings) {
+            return Traits.of();
+        }
+
+        @Override
+        public CongestionControl create(NoSettings settings, FlowContext context) {
+            throw new IllegalStateException("broken");
+        }
+    }
+
     private void start(int memory) {
+        start(memory, track.settings);
+    }
+
+    private void start(int memory, NetworkSettings settings) {
         var ports = new PortTable(service -> {});
         ports.listen(PORT, (stream, user) -> {
             Talker talker = Talker.sending(0).start(stream);
@@ -177,7 +221,7 @@ class SegmentOrderTest {
             };
         });
         budget = new MemoryBudget(memory, scope);
-        session = Session.atMix(new SocketHost(scope, track.settings, budget, CELL), ports, () -> {}, () -> {
+        session = Session.atMix(new SocketHost(scope, settings, budget, CELL), ports, () -> {}, () -> {
             gaveUp = true;
             session.fail(ResetCause.PATH_BROKEN);
         });
