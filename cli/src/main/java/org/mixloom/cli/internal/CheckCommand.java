@@ -9,6 +9,7 @@ import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
 import org.mixloom.core.internal.settings.Resolved;
 import org.mixloom.core.internal.settings.SettingsFile;
+import org.mixloom.loadgen.internal.experiment.Plan;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -17,10 +18,10 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code mixloom check}. */
-@Command(name = "check", description = "Validate a network or node file without starting anything.")
+@Command(name = "check", description = "Validate a network, node or experiment file without starting anything.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class CheckCommand implements Runnable {
-    @Parameters(paramLabel = "FILE", description = "A network or node file.")
+    @Parameters(paramLabel = "FILE", description = "A network, node or experiment file.")
     private Path file;
 
     @Option(names = "--resolved", description = "Print the settings with every default filled in.")
@@ -38,7 +39,9 @@ final class CheckCommand implements Runnable {
         if (config.isEmpty()) {
             warn(file + " sets nothing, so it is read as a network with all defaults.");
         }
-        if (isNodeFile(config)) {
+        if (Plan.describesExperiment(config, settings.plugins())) {
+            checkExperiment(config);
+        } else if (isNodeFile(config)) {
             checkNode(config);
         } else {
             NetworkSettings network = checkNetwork(settings.overrides().applyTo(config));
@@ -54,6 +57,19 @@ final class CheckCommand implements Runnable {
         return config.hasPath("role")
                 || keys.node().config().root().size()
                         > keys.network().config().root().size();
+    }
+
+    private void checkExperiment(Config config) {
+        var plan = new Plan(config, settings.overrides(), settings.plugins());
+        plan.warnings().forEach(this::warn);
+        int points = plan.points().size();
+        spec.commandLine()
+                .getOut()
+                .print(
+                        resolved
+                                ? plan.text()
+                                : file + ": valid experiment (" + points + (points == 1 ? " point" : " points")
+                                        + ")\n");
     }
 
     private void checkNode(Config config) {

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.mixloom.api.HostPort;
 import org.mixloom.core.internal.settings.Names;
+import org.mixloom.core.internal.settings.NodeSettings;
 
 /** A whole network on loopback, with a JVM for each node. */
 final class ProcessNetwork implements DemoNetwork {
@@ -23,6 +24,7 @@ final class ProcessNetwork implements DemoNetwork {
     private final NetworkFolder folder;
     private final List<String> options;
     private final Consumer<String> report;
+    private boolean withClient;
     private boolean closed;
 
     private ProcessNetwork(NetworkPlan plan, List<String> options, Consumer<String> report, Parts parts)
@@ -36,11 +38,27 @@ final class ProcessNetwork implements DemoNetwork {
 
     /** The options go on each node's command line. */
     static ProcessNetwork start(NetworkPlan plan, List<String> options, Consumer<String> report) throws IOException {
+        return start(plan, options, report, true);
+    }
+
+    /** Leaves the client to the caller, who finds its settings in {@link #clientSettings} once the rest is ready. */
+    static ProcessNetwork startMixes(NetworkPlan plan, List<String> options, Consumer<String> report)
+            throws IOException {
+        return start(plan, options, report, false);
+    }
+
+    private static ProcessNetwork start(
+            NetworkPlan plan, List<String> options, Consumer<String> report, boolean withClient) throws IOException {
         return Parts.allOrNothing(parts -> {
             var network = new ProcessNetwork(plan, options, report, parts);
+            network.withClient = withClient;
             network.startService();
             return network;
         });
+    }
+
+    NodeSettings clientSettings() {
+        return folder.settings(NetworkFolder.CLIENT);
     }
 
     @Override
@@ -81,7 +99,7 @@ final class ProcessNetwork implements DemoNetwork {
         try {
             folder.writeNodes(service, number -> NetworkFolder.FREE_PORT);
             var names = new ArrayList<>(folder.mixes());
-            if (folder.names().contains(NetworkFolder.CLIENT)) {
+            if (withClient && folder.names().contains(NetworkFolder.CLIENT)) {
                 names.add(0, NetworkFolder.CLIENT);
             }
             var started = new ArrayList<CompletableFuture<Void>>();

@@ -3,6 +3,7 @@ package org.mixloom.api;
 import java.util.Locale;
 import org.mixloom.api.congestion.CongestionPlugin;
 import org.mixloom.api.congestion.RecoveryPlugin;
+import org.mixloom.api.load.LoadPlugin;
 import org.mixloom.api.proxy.ProxyPlugin;
 import org.mixloom.api.recoding.RecodingPlugin;
 import org.mixloom.api.strategy.RoutingPlugin;
@@ -19,7 +20,8 @@ public enum Kind {
     ROUTING(3, RoutingPlugin.class),
     CONGESTION(4, CongestionPlugin.class),
     RECOVERY(4, RecoveryPlugin.class),
-    PROXY(5, ProxyPlugin.class);
+    PROXY(5, ProxyPlugin.class),
+    LOAD(5, LoadPlugin.class);
 
     private final int layer;
     private final Class<?> factory;

@@ -5,10 +5,10 @@ import java.security.SecureRandomSpi;
 import java.util.SplittableRandom;
 
 /** A fast generator that repeats for a seed. It has the type that plug-ins expect and none of its security. */
-final class SeededRandom extends SecureRandom {
+public final class SeededRandom extends SecureRandom {
     private final transient SplittableRandom source;
 
-    SeededRandom(SplittableRandom source) {
+    public SeededRandom(SplittableRandom source) {
         super(new Engine(source), null);
         this.source = source;
     }

@@ -7,12 +7,14 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.directory.EntryStore;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.link.Transports;
+import org.mixloom.core.internal.mix.MixObserver;
 import org.mixloom.core.internal.node.Client;
 import org.mixloom.core.internal.node.Environment;
 import org.mixloom.core.internal.node.Mix;
@@ -26,7 +28,8 @@ import org.mixloom.simulation.internal.link.Place;
 
 /** A whole network in virtual time. The same seed and the same calls give the same run. */
 public final class Simulation {
-    private static final Duration ENTRY_PATIENCE = Duration.ofHours(24);
+    /** How long a client waits for its entry, unless it is told otherwise. */
+    public static final Duration ENTRY_PATIENCE = Duration.ofHours(24);
 
     /**
      * What is particular to one simulated node.
@@ -106,8 +109,17 @@ public final class Simulation {
 
     /** Starts one of the admitted mixes, for the first time or again. */
     public Running<Mix> startMix(int index, NodeOptions options) {
-        Environment env =
-                environment(Optional.of(mixIds.get(index)), Place.ofMix(mixIds.get(index), mixIds, settings), options);
+        return startMix(index, options, null);
+    }
+
+    public Running<Mix> startMix(int index, NodeOptions options, @Nullable MixObserver observer) {
+        Environment env = environment(
+                        Optional.of(mixIds.get(index)),
+                        Place.ofMix(mixIds.get(index), mixIds, settings),
+                        options,
+                        settings,
+                        new Counters())
+                .observedBy(observer);
         try {
             Mix mix = Mix.start(env, mixIds.get(index), MixAddresses.of(new HostPort("mix-" + (index + 1), 1)));
             mix.publish();
@@ -123,23 +135,23 @@ public final class Simulation {
 
     public Running<Client> startClient(
             NodeOptions options, EntryStore store, Optional<GlobalId> entry, Duration patience) {
-        Environment env = environment(Optional.empty(), Place.ofClient(""), options);
+        Environment env = clientEnvironment(options, Place.ofClient(""), settings, new Counters());
         return new Running<>(Client.start(env, store, entry, patience), env);
     }
 
-    private Environment environment(Optional<GlobalId> mix, Place place, NodeOptions options) {
-        var counters = new Counters();
+    /** The process for a client whose view of the network's settings is its own, and who may share its counters. */
+    public Environment clientEnvironment(NodeOptions options, Place place, NetworkSettings view, Counters counters) {
+        return environment(Optional.empty(), place, options, view, counters);
+    }
+
+    private Environment environment(
+            Optional<GlobalId> mix, Place place, NodeOptions options, NetworkSettings view, Counters counters) {
         Transport transport = options.wiring()
                 .apply(shaper.plainDelay(place)
                         .map(network::newHost)
                         .orElseGet(() -> shaper.wrap(network.newBareHost(), place, counters)));
         var driver = new VirtualDriver(clock, seeds.split(), options.clockError());
         return new Environment(
-                driver,
-                new Transports(transport, transport),
-                directory.feed(mix),
-                settings,
-                options.resources(),
-                counters);
+                driver, new Transports(transport, transport), directory.feed(mix), view, options.resources(), counters);
     }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.mixloom.api.Board;
@@ -14,13 +15,17 @@ import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.directory.DirectoryFeed;
+import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.driver.Driver;
+import org.mixloom.core.internal.driver.Lane;
 import org.mixloom.core.internal.settings.NetworkSettings;
 
-/** The information service of a simulation. Nothing is signed, and news reaches everyone after a fixed delay. */
+/** The information service of a simulation, or of an experiment in one process. Nothing is signed, and news reaches everyone after a fixed delay. */
 public final class VirtualDirectory {
     private static final long DELAY = Duration.ofMillis(20).toNanos();
 
-    private final VirtualClock clock;
+    private final Driver driver;
+    private final Lane lane;
     private final NetworkSettings network;
     private final List<Directory.Admitted> admitted;
     private final List<List<GlobalId>> groups;
@@ -28,18 +33,25 @@ public final class VirtualDirectory {
     private final Map<String, Map<GlobalId, Board.Post>> posts = new HashMap<>();
     private final List<Consumer<Directory>> listeners = new ArrayList<>();
     private Directory current;
+    private NetworkView view;
     private long sequence;
     private boolean issuing;
     private boolean stopped;
 
     public VirtualDirectory(VirtualClock clock, NetworkSettings network, List<GlobalId> mixes) {
-        this.clock = clock;
+        this(new VirtualDriver(clock, new SplittableRandom(0), Duration.ZERO), network, mixes);
+    }
+
+    public VirtualDirectory(Driver driver, NetworkSettings network, List<GlobalId> mixes) {
+        this.driver = driver;
+        lane = driver.newLane("directory");
         this.network = network;
         admitted = mixes.stream()
                 .map(id -> new Directory.Admitted(id, Optional.empty()))
                 .toList();
         groups = Directory.group(mixes, network.topology(), network.routeLength());
         current = compose();
+        view = new NetworkView(current);
         renew();
     }
 
@@ -49,19 +61,31 @@ public final class VirtualDirectory {
     }
 
     /** Lists a mix as down, as a service does once it has not heard from it. */
-    public void withdraw(GlobalId mix) {
+    public synchronized void withdraw(GlobalId mix) {
         descriptors.remove(mix);
         issueSoon();
     }
 
     /** Stops or resumes issuing directories, as in an outage. */
-    public void setStopped(boolean stopped) {
+    public synchronized void setStopped(boolean stopped) {
         this.stopped = stopped;
         issueSoon();
     }
 
+    private void later(long nanos, Runnable task) {
+        lane.schedule(nanos, () -> locked(task));
+    }
+
+    private synchronized void locked(Runnable task) {
+        task.run();
+    }
+
+    private synchronized NetworkView viewOf(Directory directory) {
+        return directory.sequence() == current.sequence() ? view : new NetworkView(directory);
+    }
+
     private void renew() {
-        clock.schedule(network.directoryLifetime().toNanos() / 3, () -> {
+        later(network.directoryLifetime().toNanos() / 3, () -> {
             issueSoon();
             renew();
         });
@@ -70,10 +94,11 @@ public final class VirtualDirectory {
     private void issueSoon() {
         if (!issuing) {
             issuing = true;
-            clock.schedule(DELAY, () -> {
+            later(DELAY, () -> {
                 issuing = false;
                 if (!stopped) {
                     current = compose();
+                    view = new NetworkView(current);
                     listeners.forEach(listener -> listener.accept(current));
                 }
             });
@@ -83,7 +108,7 @@ public final class VirtualDirectory {
     private Directory compose() {
         // Simulated nodes are given their settings directly.
         return new Directory(
-                ++sequence, clock.wallClock().plus(network.directoryLifetime()), "{}", admitted, groups, descriptors);
+                ++sequence, driver.wallClock().plus(network.directoryLifetime()), "{}", admitted, groups, descriptors);
     }
 
     private final class Feed implements DirectoryFeed, Board {
@@ -95,14 +120,23 @@ public final class VirtualDirectory {
 
         @Override
         public void subscribe(Consumer<Directory> listener) {
-            listeners.add(listener);
-            listener.accept(current);
+            locked(() -> {
+                listeners.add(listener);
+                listener.accept(current);
+            });
+        }
+
+        @Override
+        public NetworkView index(Directory directory) {
+            return viewOf(directory);
         }
 
         @Override
         public void publish(Descriptor descriptor) {
-            descriptors.put(descriptor.id(), descriptor);
-            issueSoon();
+            locked(() -> {
+                descriptors.put(descriptor.id(), descriptor);
+                issueSoon();
+            });
         }
 
         @Override
@@ -117,7 +151,7 @@ public final class VirtualDirectory {
             if (body.length() > MAX_BODY_BYTES) {
                 throw new IllegalArgumentException("a post has at most " + MAX_BODY_BYTES + " bytes");
             }
-            clock.schedule(
+            later(
                     DELAY,
                     () -> posts.computeIfAbsent(topic, unused -> new TreeMap<>())
                             .put(mix, new Post(mix, topic, body)));
@@ -125,7 +159,7 @@ public final class VirtualDirectory {
 
         @Override
         public void read(String topic, Consumer<List<Post>> then) {
-            clock.schedule(
+            later(
                     2 * DELAY,
                     () -> then.accept(
                             List.copyOf(posts.getOrDefault(topic, Map.of()).values())));

@@ -11,6 +11,11 @@ public interface DirectoryFeed {
      */
     void subscribe(Consumer<Directory> listener);
 
+    /** Indexes a directory of this feed. One that serves many nodes may give them all the same view. */
+    default NetworkView index(Directory directory) {
+        return new NetworkView(directory);
+    }
+
     /** Signs and publishes this mix's descriptor, and keeps it published until the next call. */
     void publish(Descriptor descriptor);
 

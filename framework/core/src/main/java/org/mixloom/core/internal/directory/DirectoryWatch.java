@@ -28,7 +28,7 @@ public final class DirectoryWatch {
     public void follow(DirectoryFeed feed) {
         feed.subscribe(directory -> scope.lane().execute(() -> {
             if (isValid(directory)) {
-                listener.accept(new NetworkView(directory));
+                listener.accept(feed.index(directory));
             }
         }));
     }

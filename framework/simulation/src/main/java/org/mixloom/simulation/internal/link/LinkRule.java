@@ -1,11 +1,14 @@
 package org.mixloom.simulation.internal.link;
 
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.mixloom.api.Direction;
 import org.mixloom.api.InvalidSettingException;
 import org.mixloom.api.Setting;
 import org.mixloom.core.internal.settings.Inline;
+import org.mixloom.core.internal.settings.Key;
 
 /** A model, and the links that follow it. Of several rules that fit a link, the last counts. */
 public record LinkRule(
@@ -37,6 +40,16 @@ public record LinkRule(
     /** The rule that gives every link this model. */
     public static LinkRule everywhere(LinkModel model) {
         return new LinkRule(Optional.empty(), Optional.empty(), List.of(), false, model);
+    }
+
+    /** The same rule, with a delay of no less than this. */
+    public LinkRule takingAtLeast(Duration least) {
+        List<Object> values = Key.of(LinkModel.class).stream()
+                .map(key -> key.name().equals("delay")
+                        ? Collections.max(List.of(least, model.delay()))
+                        : key.valueIn(model))
+                .toList();
+        return new LinkRule(hop, direction, groups, shared, Key.construct(LinkModel.class, values));
     }
 
     boolean fits(Place place, Direction way) {

@@ -1,7 +1,5 @@
 package org.mixloom.simulation.internal.link;
 
-import java.io.IOException;
-import java.security.KeyPair;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,12 +9,8 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.mixloom.api.Bytes;
 import org.mixloom.api.Capability;
 import org.mixloom.api.Direction;
-import org.mixloom.api.HostPort;
-import org.mixloom.api.transport.LinkHandler;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.driver.Driver;
@@ -66,28 +60,14 @@ public final class LinkShaper {
         var kind = place.hop() == 0 ? network.clientLink() : network.mixLink();
         var around = new Pipe.Surroundings(
                 lane, clock, counters, kind.has(Capability.RELIABLE) && kind.has(Capability.ORDER_PRESERVING));
-        return new Transport() {
-            @Override
-            public Listener listen(HostPort address, KeyPair linkKey, Acceptor acceptor) throws IOException {
-                return inner.listen(address, linkKey, acceptor);
-            }
-
-            @Override
-            public void dial(HostPort address, Bytes peerKey, @Nullable KeyPair linkKey, LinkHandler handler) {
-                lane.execute(() -> {
+        return new Dialling(
+                inner,
+                (handler, dial) -> lane.execute(() -> {
                     Wire there = wire(place, Direction.REQUEST);
                     Wire back = wire(place, Direction.REPLY);
                     var link = new ShapedLink(around, there, back, handler);
-                    lane.schedule(
-                            there.delayNanos() + back.delayNanos(), () -> inner.dial(address, peerKey, linkKey, link));
-                });
-            }
-
-            @Override
-            public void close() {
-                inner.close();
-            }
-        };
+                    lane.schedule(there.delayNanos() + back.delayNanos(), () -> dial.accept(link));
+                }));
     }
 
     private Wire wire(Place place, Direction direction) {

@@ -1,0 +1,20 @@
+package org.mixloom.api.load;
+
+/** A traffic model with its settings applied. It is immutable, since runs on many threads share it. */
+public interface Workload {
+    /** Starts one client's load, which may send at once. */
+    Load start(LoadContext context);
+
+    /** How many clients it needs at least, which is also how many there are unless the experiment says. */
+    default int clients() {
+        return 1;
+    }
+
+    /**
+     * If positive, a real run has each client wrap this many messages before the timed window, and then measures how
+     * fast the mixes take them. Such a model sends whenever {@link LoadContext#hasRoom} allows.
+     */
+    default int prebuilt() {
+        return 0;
+    }
+}

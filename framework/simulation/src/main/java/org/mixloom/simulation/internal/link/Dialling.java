@@ -1,0 +1,33 @@
+package org.mixloom.simulation.internal.link;
+
+import java.io.IOException;
+import java.security.KeyPair;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Transport;
+
+/**
+ * A transport with something put between it and the handler of each link that it dials.
+ *
+ * @param between gets the node's handler, and calls its second argument with the handler to dial with
+ */
+public record Dialling(Transport inner, BiConsumer<LinkHandler, Consumer<LinkHandler>> between) implements Transport {
+    @Override
+    public Listener listen(HostPort address, KeyPair linkKey, Acceptor acceptor) throws IOException {
+        return inner.listen(address, linkKey, acceptor);
+    }
+
+    @Override
+    public void dial(HostPort address, Bytes peerKey, @Nullable KeyPair linkKey, LinkHandler handler) {
+        between.accept(handler, wrapped -> inner.dial(address, peerKey, linkKey, wrapped));
+    }
+
+    @Override
+    public void close() {
+        inner.close();
+    }
+}

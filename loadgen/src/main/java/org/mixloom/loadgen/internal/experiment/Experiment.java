@@ -1,0 +1,179 @@
+package org.mixloom.loadgen.internal.experiment;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.mixloom.api.InvalidSettingException;
+import org.mixloom.api.Setting;
+import org.mixloom.api.load.LoadPlugin;
+import org.mixloom.core.internal.settings.Chosen;
+import org.mixloom.core.internal.settings.Inline;
+import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.core.internal.settings.Resources;
+import org.mixloom.core.internal.settings.Topology;
+import org.mixloom.loadgen.internal.anonymity.AnonymitySettings;
+import org.mixloom.loadgen.internal.report.PlotSettings;
+import org.mixloom.simulation.internal.link.LinkModel;
+import org.mixloom.simulation.internal.link.LinkRule;
+
+/** An experiment file without its sweep, or one point of that. */
+public record Experiment(
+        @Setting(doc = "The network, as in a network file. Its sockets default to what the load needs.")
+        NetworkSettings network,
+
+        @Setting(doc = "What each mix and client may use, as in a node file.")
+        Node node,
+
+        @Setting(doc = "A client's node file. The experiment then loads that deployed network, in place of its own.")
+        Optional<Path> clientFile,
+
+        @Setting(
+                min = "1",
+                max = "1000000",
+                doc = "How many clients there are, or are in each group. Default: 1, or those of a trace.")
+        Optional<Integer> clients,
+
+        @Setting(value = "poisson", doc = "What each client sends.")
+        Chosen<LoadPlugin<?>> load,
+
+        @Setting(value = "false", doc = "Messages travel in a stream, which resends, in place of datagrams.")
+        boolean overStream,
+
+        @Setting(doc = "Clients that differ from each other.")
+        List<Group> groups,
+
+        @Setting(doc = "The model of every link that no entry of links fits.")
+        LinkModel link,
+
+        @Setting(doc = "The models of particular links.") List<LinkRule> links,
+
+        @Setting(value = "10s", min = "1ms", max = "365d", doc = "How long the load is measured.")
+        Duration duration,
+
+        @Setting(value = "0s", min = "0s", max = "365d", doc = "How long the load runs before that.")
+        Duration warmUp,
+
+        @Setting(
+                min = "0s",
+                max = "365d",
+                doc =
+                        "After the duration, how long to wait for the next measured message before taking the rest as lost.")
+        Optional<Duration> drain,
+
+        @Setting(
+                min = "1ms",
+                max = "365d",
+                doc = "The step of the time series. Default: 1s, or a thousandth of a longer run.")
+        Optional<Duration> interval,
+
+        @Setting(value = "1", min = "1", max = "10000", doc = "How often each point runs.")
+        int repeats,
+
+        @Setting(value = "1", doc = "Decides everything random in a simulation, and the load and links of a real run.")
+        long seed,
+
+        @Setting(value = "false", doc = "Runs in virtual time.")
+        boolean simulate,
+
+        @Setting(
+                value = "false",
+                doc = "A simulation runs the recoding scheme itself, in place of a stand-in with its sizes.")
+        boolean realCryptography,
+
+        @Setting(value = "false", doc = "A real run gives each node a process of its own.")
+        boolean processes,
+
+        @Setting(
+                doc =
+                        "When a real run's load starts, such as \"2030-01-01T12:00:00Z\", so that several generators overlap.")
+        Optional<String> startAt,
+
+        @Setting(value = "false", doc = "Saves a row for each message in messages.csv.")
+        boolean messages,
+
+        @Setting(doc = "Further measures, each the quotient of two others.")
+        List<Ratio> ratios,
+
+        @Setting(doc = "How anonymity is measured.") AnonymitySettings anonymity,
+        @Setting(doc = "What the report draws.") List<PlotSettings> plots) {
+    private static final long MAX_STEPS = 100_000;
+
+    /** The keys of a node file that an experiment can set. */
+    public record Node(
+            @Inline Resources resources,
+
+            @Setting(value = "false", doc = "Lets a real run use a plug-in that protects nothing.")
+            boolean allowInsecure) {}
+
+    /** A measure made of two others. */
+    public record Ratio(
+            @Setting(doc = "Its column.") String name,
+            @Setting(doc = "The measure to divide.") String of,
+            @Setting(doc = "The measure to divide it by.") String to) {
+        public Ratio {
+            if (!name.matches("[a-z][a-z0-9_-]*")) {
+                throw new InvalidSettingException(
+                        "name", "must be lower-case letters, digits, hyphens and underscores");
+            }
+        }
+    }
+
+    public Experiment {
+        groups = List.copyOf(groups);
+        links = List.copyOf(links);
+        ratios = List.copyOf(ratios);
+        plots = List.copyOf(plots);
+        List<String> names = groups.stream().map(Group::name).toList();
+        refuse(Set.copyOf(names).size() < names.size(), "groups", "has two of one name");
+        for (LinkRule rule : links) {
+            rule.groups()
+                    .forEach(name -> refuse(
+                            !names.contains(name), "links", "names the group " + name + ", which is not in groups"));
+            int hop = rule.hop().orElse(0);
+            boolean exists = network.topology() == Topology.FREE_ROUTE ? hop <= 1 : hop < network.routeLength();
+            refuse(!exists, "links", "names hop " + hop + ", but this network has no such link");
+        }
+        refuse(
+                simulate && clientFile.isPresent(),
+                "client-file",
+                "loads a deployed network, which cannot be simulated");
+        refuse(
+                interval.isPresent() && warmUp.plus(duration).dividedBy(interval.get()) > MAX_STEPS,
+                "interval",
+                "must not cut the run into more than " + MAX_STEPS + " steps");
+        try {
+            startAt = startAt.map(text -> Instant.parse(text).toString());
+        } catch (DateTimeParseException e) {
+            throw new InvalidSettingException("start-at", "must be a time such as \"2030-01-01T12:00:00Z\"");
+        }
+    }
+
+    /** Whether the mixes are in other processes, so that all that is known of them comes through the network. */
+    public boolean remote() {
+        return !simulate && (processes || clientFile.isPresent());
+    }
+
+    /** All link models, the most general first. */
+    public List<LinkRule> linkRules() {
+        var rules = new ArrayList<>(List.of(LinkRule.everywhere(link)));
+        rules.addAll(links);
+        return rules;
+    }
+
+    /** The step of the time series, with the default applied. */
+    public Duration step() {
+        return interval.orElse(
+                Duration.ofSeconds(Math.max(1, warmUp.plus(duration).toSeconds() / 1000)));
+    }
+
+    private static void refuse(boolean wrong, String key, String problem) {
+        if (wrong) {
+            throw new InvalidSettingException(key, problem);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package org.mixloom.loadgen.internal.measure;
+
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+
+/** Lengths of time: their exact mean, and their quantiles to three digits. */
+public final class Times {
+    private final Histogram histogram = new Histogram(3);
+    private double sum;
+
+    void add(long nanos) {
+        // Two hosts' calendars may disagree by more than a latency.
+        histogram.recordValue(Math.max(0, nanos));
+        sum += (double) Math.max(0, nanos);
+    }
+
+    public void add(Times other) {
+        histogram.add(other.histogram);
+        sum += other.sum;
+    }
+
+    public long count() {
+        return histogram.getTotalCount();
+    }
+
+    public double meanSeconds() {
+        return sum / (double) count() / 1e9;
+    }
+
+    public double quantileSeconds(double quantile) {
+        return (double) histogram.getValueAtPercentile(100 * quantile) / 1e9;
+    }
+
+    /** In nanoseconds. */
+    public Histogram histogram() {
+        return histogram.copy();
+    }
+
+    /** Adds the usual figures, if there is anything to describe. */
+    public void describe(String name, Map<String, Double> figures) {
+        if (count() > 0) {
+            figures.put(name + "_mean_s", meanSeconds());
+            figures.put(name + "_p50_s", quantileSeconds(0.5));
+            figures.put(name + "_p95_s", quantileSeconds(0.95));
+            figures.put(name + "_p99_s", quantileSeconds(0.99));
+            figures.put(name + "_max_s", quantileSeconds(1));
+        }
+    }
+}

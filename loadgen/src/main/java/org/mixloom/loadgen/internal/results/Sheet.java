@@ -1,0 +1,65 @@
+package org.mixloom.loadgen.internal.results;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.mixloom.loadgen.internal.measure.Ledger;
+
+/** A CSV file whose columns are all the keys of its rows. */
+final class Sheet {
+    static final CSVFormat FORMAT =
+            CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get();
+    private static final MathContext DIGITS = new MathContext(7);
+
+    private final Set<String> columns;
+    private final List<Map<String, ?>> rows = new ArrayList<>();
+
+    Sheet(List<String> first) {
+        columns = new LinkedHashSet<>(first);
+    }
+
+    void add(Map<String, ?> row) {
+        columns.addAll(row.keySet());
+        rows.add(row);
+    }
+
+    void save(Path file) throws IOException {
+        // Counters come last, since which of them there are differs from row to row.
+        List<String> order = columns.stream()
+                .sorted(Comparator.comparing(name -> Ledger.isCounter(name) ? name : ""))
+                .toList();
+        List<String> absent = order.stream()
+                .map(name -> Ledger.isCounter(name) && !name.endsWith(Results.INTERVAL) ? "0" : "")
+                .toList();
+        try (CSVPrinter out = FORMAT.print(file, StandardCharsets.UTF_8)) {
+            out.printRecord(order.stream().map(Sheet::cell));
+            for (Map<String, ?> row : rows) {
+                out.printRecord(IntStream.range(0, order.size()).mapToObj(at -> {
+                    Object value = row.get(order.get(at));
+                    return value == null ? absent.get(at) : cell(value);
+                }));
+            }
+        }
+    }
+
+    /** A number in plain digits, or text that no spreadsheet takes for a formula. */
+    static String cell(Object value) {
+        if (value instanceof Double number) {
+            var exact = new BigDecimal(number);
+            return (exact.scale() == 0 ? exact : exact.round(DIGITS).stripTrailingZeros()).toPlainString();
+        }
+        String text = value.toString();
+        return text.matches("(?s)\\s*[-+=@].*|[\t\r].*") && !text.matches("-\\d+(\\.\\d+)?") ? "'" + text : text;
+    }
+}

@@ -1,0 +1,58 @@
+package org.mixloom.loadgen.internal.run;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import org.mixloom.api.Board;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.core.internal.driver.Counters;
+import org.mixloom.core.internal.driver.Driver;
+import org.mixloom.core.internal.mix.MixObserver;
+import org.mixloom.core.internal.node.Client;
+import org.mixloom.core.internal.node.Mix;
+import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.loadgen.internal.measure.CpuReading;
+import org.mixloom.simulation.internal.link.Place;
+
+/** Where one run takes place. One thread controls it. */
+interface Testbed extends AutoCloseable {
+    /** A client to start, whose transport passes through the wiring. */
+    record Seat(
+            NetworkSettings network,
+            Place place,
+            Optional<GlobalId> entry,
+            Counters counters,
+            UnaryOperator<Transport> wiring) {}
+
+    NetworkSettings network();
+
+    List<GlobalId> mixIds();
+
+    /** The generator's clock and lanes. */
+    Driver driver();
+
+    Board board();
+
+    /** Starts the mixes that are not running elsewhere, and returns their counters. */
+    List<Counters> startMixes(IntFunction<MixObserver> observers, Consumer<Mix> started) throws IOException;
+
+    Client startClient(Seat seat);
+
+    /** Lets time pass until the condition holds, or else for the whole span. Returns whether it holds. */
+    boolean await(BooleanSupplier condition, Duration span);
+
+    /** Empty where work takes no time. */
+    Optional<CpuReading> cpu();
+
+    /** What a reader of its results must know. */
+    List<String> notes();
+
+    @Override
+    void close();
+}

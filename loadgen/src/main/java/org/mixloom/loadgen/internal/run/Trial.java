@@ -1,0 +1,324 @@
+package org.mixloom.loadgen.internal.run;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongSupplier;
+import org.mixloom.api.GlobalId;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.core.internal.driver.Counters;
+import org.mixloom.core.internal.driver.Driver;
+import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.mix.MixObserver;
+import org.mixloom.core.internal.node.Client;
+import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.loadgen.internal.anonymity.AnonymityMeter;
+import org.mixloom.loadgen.internal.experiment.Crowd;
+import org.mixloom.loadgen.internal.experiment.Experiment;
+import org.mixloom.loadgen.internal.experiment.Group;
+import org.mixloom.loadgen.internal.experiment.Plan;
+import org.mixloom.loadgen.internal.experiment.Point;
+import org.mixloom.loadgen.internal.measure.CpuReading;
+import org.mixloom.loadgen.internal.measure.Dwell;
+import org.mixloom.loadgen.internal.measure.Ledger;
+import org.mixloom.loadgen.internal.measure.Tally;
+import org.mixloom.loadgen.internal.measure.Times;
+import org.mixloom.loadgen.internal.results.Outcome;
+import org.mixloom.loadgen.internal.traffic.Note;
+import org.mixloom.loadgen.internal.traffic.Sink;
+import org.mixloom.loadgen.internal.traffic.Source;
+import org.mixloom.simulation.internal.SeededRandom;
+import org.mixloom.simulation.internal.link.Place;
+
+/** One run of one point: starts the network and the clients, lets the load run, and gathers the figures. */
+final class Trial {
+    private static final Duration MIX_START = Duration.ofMinutes(2);
+    private static final Duration SETTLE = Duration.ofMillis(300);
+    private static final int RAMP = 100;
+
+    private final Point point;
+    private final Experiment experiment;
+    private final Testbed bed;
+    private final Driver driver;
+    private final SplittableRandom seeds;
+    private final BooleanSupplier stopped;
+    private final Tally tally;
+    private final Stock stock = new Stock();
+    private final int prebuilt;
+    private final List<Dwell> dwells = new ArrayList<>();
+    private final List<Source> sources = new ArrayList<>();
+    private final List<Map<String, Double>> series = new ArrayList<>();
+    private final List<String> notes;
+    private final Duration patience;
+    private final Optional<AnonymityMeter> meter;
+    private Ledger ledger = new Ledger(List.of());
+
+    /** What is read at both ends of the window. */
+    private record Reading(long time, Map<String, Double> counters, Optional<CpuReading> cpu) {}
+
+    Trial(Point point, Testbed bed, long seed, Tally.Journal journal, BooleanSupplier stopped) {
+        this.point = point;
+        this.bed = bed;
+        this.stopped = stopped;
+        experiment = point.experiment();
+        driver = bed.driver();
+        seeds = new SplittableRandom(seed);
+        tally = new Tally(point.crowds(), driver, journal);
+        notes = new ArrayList<>(bed.notes());
+        prebuilt = experiment.simulate() ? 0 : point.crowds().get(0).workload().prebuilt();
+        patience = bed.network()
+                .mixingDelay()
+                .multipliedBy(10L * bed.network().routeLength())
+                .plusSeconds(2);
+        meter = experiment.anonymity().enabled() && !experiment.remote() && prebuilt == 0
+                ? Optional.of(new AnonymityMeter(experiment.anonymity(), bed.network(), ~seed, driver::now))
+                : Optional.empty();
+    }
+
+    /** Empty if it was stopped before the window opened. */
+    Optional<Outcome> run(DoubleConsumer progress) throws IOException {
+        Plan.checkCarries(point, bed.network());
+        startMixes();
+        startClients();
+        long start = startLoad();
+        long from = start + experiment.warmUp().toNanos();
+        long until = from + experiment.duration().toNanos();
+        if (prebuilt == 0) {
+            plan(start, from, until);
+        }
+        record(start, start, from, until, progress);
+        if (stopped.getAsBoolean()) {
+            return Optional.empty();
+        }
+        return prebuilt > 0 ? measureStock(start) : measure(start, from, until, progress);
+    }
+
+    private Optional<Outcome> measure(long start, long from, long until, DoubleConsumer progress) {
+        Reading first = read();
+        meter.ifPresent(AnonymityMeter::startMeasuring);
+        record(start, from, until, until, progress);
+        tally.cut();
+        meter.ifPresent(AnonymityMeter::stopMeasuring);
+        Reading last = read();
+        // The load goes on, or the last messages would wait in emptier pools than the rest.
+        drain(experiment.drain().orElse(patience.plus(experiment.duration().dividedBy(4))));
+        if (stopped.getAsBoolean()) {
+            notes.add("Point " + point.number()
+                    + " was interrupted, so messages that were on their way count as undelivered.");
+        }
+        long span = Math.min(last.time(), until) - from;
+        return span <= 0 ? Optional.empty() : Optional.of(outcome(tally.figures((double) span / 1e9), first, last));
+    }
+
+    private Optional<Outcome> measureStock(long start) {
+        sources.forEach(source -> source.allow(0));
+        awaitWhileChanging(() -> tally.underWay() == 0, tally::underWay, patience);
+        // The clients get their credit back meanwhile.
+        await(() -> false, SETTLE);
+        stock.hold();
+        plan(start, driver.now(), Long.MAX_VALUE);
+        sources.forEach(source -> source.allow(prebuilt));
+        awaitWhileChanging(() -> stock.frames() >= (long) prebuilt * sources.size(), stock::frames, SETTLE);
+        awaitWhileChanging(() -> false, stock::frames, SETTLE.dividedBy(10));
+        if (tally.awaited() < (long) prebuilt * sources.size()) {
+            notes.add("At point " + point.number()
+                    + " the clients could not build all messages beforehand. Raise network.channel-window.");
+        }
+        Reading first = read();
+        stock.release();
+        drain(patience);
+        if (tally.arrivals() == 0 || stopped.getAsBoolean()) {
+            return Optional.empty();
+        }
+        Map<String, Double> figures = tally.figures((double) (tally.lastArrival() - first.time()) / 1e9);
+        figures.keySet().removeIf(name -> name.contains("latency_"));
+        notes.add("Messages were built beforehand and released at once, so they have no latency of their own.");
+        return Optional.of(outcome(figures, first, read()));
+    }
+
+    private void startMixes() throws IOException {
+        var waiting = new AtomicInteger();
+        ledger = new Ledger(bed.startMixes(this::observer, mix -> {
+            Sink.serve(mix.ports(), this::arrived);
+            waiting.incrementAndGet();
+            mix.ready().thenRun(waiting::decrementAndGet);
+        }));
+        if (!await(() -> waiting.get() == 0, MIX_START)) {
+            throw new IOException("the mixes did not get ready within " + MIX_START.toSeconds() + " s");
+        }
+        await(() -> false, SETTLE.dividedBy(3));
+    }
+
+    private MixObserver observer(int mix) {
+        var dwell = new Dwell(driver::now);
+        dwells.add(dwell);
+        return meter.map(watching -> dwell.andThen(watching.observer(mix))).orElse(dwell);
+    }
+
+    private void arrived(Note request) {
+        tally.arrived(request);
+        meter.ifPresent(watching -> watching.delivered(request.client()));
+    }
+
+    private void startClients() throws IOException {
+        var ready = new AtomicInteger();
+        BooleanSupplier allReady = () -> ready.get() == sources.size();
+        for (Crowd crowd : point.crowds()) {
+            NetworkSettings view = crowd.view(bed.network());
+            Counters counters = ledger.of(crowd.name());
+            Optional<GlobalId> entry = crowd.group()
+                    .flatMap(Group::entry)
+                    .map(number -> bed.mixIds().get(number - 1));
+            for (int index = 0; index < crowd.clients() && !stopped.getAsBoolean(); index++) {
+                int number = sources.size();
+                Client client = bed.startClient(new Testbed.Seat(
+                        view, Place.ofClient(crowd.name()), entry, counters, link -> wire(number, link)));
+                client.ready().thenRun(ready::incrementAndGet);
+                var scope = new Scope(
+                        driver, driver.newLane("load"), new SeededRandom(seeds.split()), counters, bed.board());
+                sources.add(new Source(
+                        scope,
+                        new Source.Role(crowd.load().name(), number, index, crowd.socket()),
+                        client.sockets(),
+                        tally));
+                if (sources.size() % RAMP == 0 && !experiment.simulate()) {
+                    await(allReady, Duration.ofSeconds(2));
+                }
+            }
+        }
+        // Under some strategies a route works only once there is traffic, so the load starts in any case.
+        awaitWhileChanging(allReady, ready::get, experiment.simulate() ? patience : patience.multipliedBy(2));
+        if (!allReady.getAsBoolean()) {
+            notes.add(
+                    "Some clients had no working route when the load began. A warm-up keeps their set-up out of the figures.");
+        }
+    }
+
+    private Transport wire(int client, Transport link) {
+        return prebuilt > 0
+                ? stock.around(link)
+                : meter.map(watching -> watching.watchClient(client, link)).orElse(link);
+    }
+
+    private long startLoad() {
+        Duration wait = experiment
+                .startAt()
+                .filter(text -> !experiment.simulate())
+                .map(text -> Duration.between(driver.wallClock(), Instant.parse(text)))
+                .orElse(Duration.ZERO);
+        if (wait.isNegative()) {
+            notes.add("The time in start-at had passed, so the load began at once.");
+        } else {
+            await(() -> false, wait);
+        }
+        // Leaves time to set every client's timer, and the window, before the first is due.
+        long start = driver.now() + (experiment.simulate() ? 1 : SETTLE.toNanos() / 3);
+        Iterator<Source> each = sources.iterator();
+        for (Crowd crowd : point.crowds()) {
+            for (int index = 0; index < crowd.clients() && each.hasNext(); index++) {
+                each.next().startAt(start + crowd.startNanos(seeds), crowd.workload());
+            }
+        }
+        return start;
+    }
+
+    private void plan(long start, long from, long until) {
+        tally.plan(start, from, until);
+        dwells.forEach(dwell -> dwell.plan(from, until));
+    }
+
+    /** Lets time pass from one moment to the other, with a row of the time series for each step. */
+    private void record(long start, long from, long to, long end, DoubleConsumer progress) {
+        Map<String, Double> before = ledger.read();
+        for (long time = from; time < to && !stopped.getAsBoolean(); ) {
+            long next = Math.min(to, time + experiment.step().toNanos());
+            await(() -> false, Duration.ofNanos(Math.max(0, next - driver.now())));
+            Map<String, Double> after = ledger.read();
+            var row = new LinkedHashMap<>(Map.of("time_s", (double) (next - start) / 1e9));
+            row.putAll(tally.step((double) (next - time) / 1e9));
+            row.putAll(Ledger.between(before, after));
+            if (!stopped.getAsBoolean()) {
+                series.add(withRatios(row));
+            }
+            progress.accept((double) (next - start) / (double) (end - start));
+            before = after;
+            time = next;
+        }
+    }
+
+    private void drain(Duration quiet) {
+        long limit = driver.now() + 10 * (experiment.duration().toNanos() + quiet.toNanos());
+        // On a real clock, a message that was due within the window may not have been sent yet.
+        await(() -> false, experiment.simulate() || prebuilt > 0 ? Duration.ZERO : SETTLE.dividedBy(3));
+        awaitWhileChanging(() -> tally.awaited() <= 0 || driver.now() > limit, tally::arrivals, quiet);
+    }
+
+    /** Waits for the condition, for as long as the sign of progress changes within each span. */
+    private void awaitWhileChanging(BooleanSupplier condition, LongSupplier sign, Duration span) {
+        long seen;
+        do {
+            seen = sign.getAsLong();
+        } while (!await(condition, span) && sign.getAsLong() != seen);
+    }
+
+    private boolean await(BooleanSupplier condition, Duration span) {
+        return bed.await(() -> stopped.getAsBoolean() || condition.getAsBoolean(), span);
+    }
+
+    private Reading read() {
+        Optional<CpuReading> cpu = bed.cpu();
+        return new Reading(driver.now(), ledger.read(), cpu);
+    }
+
+    private Outcome outcome(Map<String, Double> figures, Reading first, Reading last) {
+        Map<String, Double> counters = Ledger.between(first.counters(), last.counters());
+        List<Times> mixes = dwells.stream().map(Dwell::times).toList();
+        var all = new Times();
+        mixes.forEach(all::add);
+        all.describe("dwell", figures);
+        if (!mixes.isEmpty()) {
+            figures.put("message_hops", (double) all.count());
+        }
+        double sent = figures.getOrDefault("sent", 0.0);
+        if (sent > 0) {
+            figures.put("dummies_per_message", Ledger.dummies(counters) / sent);
+        }
+        meter.map(AnonymityMeter::finish).ifPresent(result -> {
+            figures.putAll(result.figures());
+            notes.addAll(result.notes());
+        });
+        last.cpu().ifPresent(cpu -> figures.putAll(cpu.since(first.cpu().orElseThrow(), tally.bytes())));
+        figures.putAll(counters);
+        if (sent > 0 && tally.arrivals() == 0) {
+            notes.add("Point " + point.number() + " delivered nothing. Its counters may say why"
+                    + (experiment.clientFile().isPresent()
+                            ? ", and a deployed mix needs load-sink.enabled = true."
+                            : "."));
+        }
+        if (last.counters().keySet().stream().anyMatch(name -> name.startsWith("count.faults."))) {
+            notes.add("At point " + point.number() + " a plug-in threw an exception. The log has it.");
+        }
+        return new Outcome(withRatios(figures), series, prebuilt > 0 ? Map.of() : tally.latencies(), mixes, notes);
+    }
+
+    private Map<String, Double> withRatios(Map<String, Double> figures) {
+        for (Experiment.Ratio ratio : experiment.ratios()) {
+            double quotient = figures.getOrDefault(ratio.of(), Ledger.isCounter(ratio.of()) ? 0 : Double.NaN)
+                    / figures.getOrDefault(ratio.to(), Double.NaN);
+            if (Double.isFinite(quotient)) {
+                figures.putIfAbsent(ratio.name(), quotient);
+            }
+        }
+        return figures;
+    }
+}
