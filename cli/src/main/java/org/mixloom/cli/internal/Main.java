@@ -30,6 +30,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             DemoCommand.class,
             InitCommand.class,
+            KeygenCommand.class,
+            NewServiceCommand.class,
+            AdmissionCommand.Admit.class,
+            AdmissionCommand.Revoke.class,
+            InviteCommand.class,
+            JoinCommand.class,
             NodeCommand.ForService.class,
             NodeCommand.ForMix.class,
             NodeCommand.ForClient.class,

@@ -170,7 +170,7 @@ final class NetworkFolder {
     }
 
     /** A public name may stand for an address that no interface has, as behind NAT. A loopback node stays on loopback. */
-    private static HostPort listening(HostPort address) {
+    static HostPort listening(HostPort address) {
         if (address.host().matches("localhost|127(\\.\\d+){3}|::1")) {
             return address;
         }

@@ -1,11 +1,11 @@
 package org.mixloom.cli.internal;
 
-import com.typesafe.config.Config;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
@@ -75,7 +75,7 @@ abstract class NodeCommand implements Callable<Integer> {
     }
 
     private RunningNode start() throws IOException {
-        Config config = SettingsFile.read(file);
+
         Overrides.Split split = settings.split();
         boolean service = role == NodeSettings.Role.INFOSERVICE;
         if (!service && !split.network().config().isEmpty()) {
@@ -85,7 +85,9 @@ abstract class NodeCommand implements Callable<Integer> {
                             ", ", new TreeSet<>(split.network().config().root().keySet()))
                     + ": the network's settings come from the directory, so set them at the information service");
         }
-        NodeSettings node = settings.binder().node(role, split.node().applyTo(config));
+        Supplier<NodeSettings> reader =
+                () -> settings.binder().node(role, split.node().applyTo(SettingsFile.read(file)));
+        NodeSettings node = reader.get();
         if (node.unsafeLogging()) {
             spec.commandLine()
                     .getErr()
@@ -93,7 +95,7 @@ abstract class NodeCommand implements Callable<Integer> {
         }
         Consumer<String> status = spec.commandLine().getOut()::println;
         return service
-                ? RunningService.start(node, split.network(), settings.plugins(), status)
+                ? RunningService.following(reader, split.network(), settings.plugins(), status)
                 : RunningNode.start(node, settings.plugins(), status);
     }
 }

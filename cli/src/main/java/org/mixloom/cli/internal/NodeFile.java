@@ -63,8 +63,12 @@ final class NodeFile {
         return this;
     }
 
+    String text() {
+        return text.toString();
+    }
+
     void write(Path file) throws IOException {
-        Files.createDirectories(Objects.requireNonNull(file.getParent()));
+        Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
         // It may hold SOCKS passwords, so it is private before anything is in it.
         Files.writeString(file, "");
         if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {

@@ -45,7 +45,7 @@ final class PlanOptions {
     }
 
     /** Without the launcher there is no home, but web.conf holds only defaults. */
-    private static Config read(@Nullable Path network) {
+    static Config read(@Nullable Path network) {
         Optional<Path> shipped = Optional.ofNullable(System.getProperty("mixloom.home"))
                 .map(home -> Path.of(home, "config", "networks", (network == null ? "web" : network) + ".conf"))
                 .filter(Files::isRegularFile);

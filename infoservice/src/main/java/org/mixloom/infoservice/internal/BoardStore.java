@@ -7,7 +7,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Directory;
 
@@ -18,15 +20,26 @@ final class BoardStore {
     /** The posts of one mix, oldest first. */
     private record Shelf(List<Held> posts) {}
 
-    private final Charter charter;
+    private Charter charter;
     private final Path folder;
     private final Map<GlobalId, Shelf> shelves = new TreeMap<>();
 
     BoardStore(Charter charter, Path dataDir) throws IOException {
         this.charter = charter;
         this.folder = dataDir.resolve("board");
-        for (Directory.Admitted mix : charter.admitted()) {
-            fileOf(mix.id()).read().ifPresent(shelf -> shelves.put(mix.id(), shelf));
+        amend(charter);
+    }
+
+    /** Shows the posts of the mixes that are admitted now. */
+    void amend(Charter amended) throws IOException {
+        charter = amended;
+        Set<GlobalId> admitted =
+                amended.admitted().stream().map(Directory.Admitted::id).collect(Collectors.toSet());
+        shelves.keySet().retainAll(admitted);
+        for (GlobalId mix : admitted) {
+            if (!shelves.containsKey(mix)) {
+                fileOf(mix).read().ifPresent(shelf -> shelves.put(mix, shelf));
+            }
         }
     }
 

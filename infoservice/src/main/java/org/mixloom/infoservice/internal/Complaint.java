@@ -4,17 +4,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A failure that may go on for days. It is logged when it starts, changes or ends, not at every attempt. */
-final class Complaint {
+public final class Complaint {
     private static final Logger LOG = LoggerFactory.getLogger(Complaint.class);
 
     private final String subject;
     private String logged = "";
 
-    Complaint(String subject) {
+    public Complaint(String subject) {
         this.subject = subject;
     }
 
-    synchronized void raise(String problem) {
+    public synchronized void raise(String problem) {
         // A failure that differs only in a number, such as the size of a skew, is the same one.
         String kind = problem.replaceAll("\\d+", "0");
         if (!kind.equals(logged)) {
@@ -23,7 +23,7 @@ final class Complaint {
         }
     }
 
-    synchronized void clear() {
+    public synchronized void clear() {
         if (!logged.isEmpty()) {
             logged = "";
             LOG.info("{}: working now", subject);

@@ -55,6 +55,18 @@ public final class InformationService implements AutoCloseable {
         return new InformationService(listen, new Registry(identity, charter, dataDir, clock), board);
     }
 
+    /** Publishes what the operator has decided now, if that is new. */
+    public void amend(Charter charter) {
+        desk.execute(() -> {
+            try {
+                registry.amend(charter);
+                board.amend(charter);
+            } catch (IOException e) {
+                storage.raise(e.toString());
+            }
+        });
+    }
+
     /** Where it listens. */
     public HostPort address() {
         return server.address();

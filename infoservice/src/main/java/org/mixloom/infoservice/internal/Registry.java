@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Directory;
@@ -36,7 +37,7 @@ final class Registry {
     }
 
     private final Identity identity;
-    private final Charter charter;
+    private Charter charter;
     private final Clock clock;
     private final StateFile<Stored> file;
     private final SecureRandom random = new SecureRandom();
@@ -56,9 +57,16 @@ final class Registry {
         for (StoredMix mix : stored.mixes()) {
             mixes.put(mix.descriptor().signer(), new Entry(SignedDescriptor.verify(mix.descriptor()), mix.up()));
         }
+        amend(charter);
+    }
+
+    /** A mix that is no longer admitted leaves with the next directory. */
+    void amend(Charter amended) {
+        changed |= !amended.equals(charter);
+        charter = amended;
         mixes.keySet()
                 .retainAll(
-                        charter.admitted().stream().map(Directory.Admitted::id).toList());
+                        charter.admitted().stream().map(Directory.Admitted::id).collect(Collectors.toSet()));
     }
 
     /** The descriptor that is held may be sent again to learn the challenge, but anyone can, so it is no sign of life. */

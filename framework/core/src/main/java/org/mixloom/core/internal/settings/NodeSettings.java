@@ -19,7 +19,9 @@ public record NodeSettings(
         @Setting(doc = "Where a mix or an information service listens.")
         Optional<HostPort> listen,
 
-        @Setting(doc = "Where others reach a mix. Default: listen, which must then be no wildcard.")
+        @Setting(
+                doc =
+                        "Where others reach a mix or an information service. Default: listen, which for a mix must then be no wildcard.")
         Optional<HostPort> advertise,
 
         @Setting(
@@ -35,6 +37,12 @@ public record NodeSettings(
 
         @Setting(doc = "The information services that a mix or a client asks.")
         List<InfoService> infoservices,
+
+        @Setting(
+                min = "1",
+                max = "1000",
+                doc = "How many of them must vouch for the settings, a mix or a cascade. Default: a majority.")
+        Optional<Integer> quorum,
 
         @Inline Resources resources,
 
@@ -121,9 +129,32 @@ public record NodeSettings(
                 !service && isWildcard(listen) && advertise.isEmpty(),
                 "listen",
                 "is a wildcard address, so advertise must say where others reach this node");
+        refuse(
+                infoservices.stream().map(InfoService::key).distinct().count() < infoservices.size(),
+                "infoservices",
+                "lists a key twice");
+        refuse(
+                !infoservices.isEmpty() && quorum.orElse(1) > infoservices.size(),
+                "quorum",
+                "is more than the " + infoservices.size() + " that infoservices lists");
         refuse(isWildcard(advertise), "advertise", "must be an address that others can reach, not a wildcard");
         refuse(isWildcard(mixAdvertise), "mix-advertise", "must be an address that others can reach, not a wildcard");
         refuse(admit.stream().map(Admission::key).distinct().count() < admit.size(), "admit", "lists a key twice");
+    }
+
+    /** The default quorum. */
+    public static int majorityOf(int services) {
+        return services / 2 + 1;
+    }
+
+    /** The quorum, with the default applied. */
+    public int vouchers() {
+        return quorum.orElse(majorityOf(infoservices.size()));
+    }
+
+    /** Where others reach this node, if that is known before it starts. */
+    public Optional<HostPort> reachable() {
+        return advertised().filter(address -> address.port() != 0 && !isWildcard(Optional.of(address)));
     }
 
     /** Where others reach a mix. Like the next two, it is present if {@link #listen} is. */
