@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +31,18 @@ final class Inbox implements Closeable {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
 
-    private record Unfinished(Path file, int size, BitSet parts) {}
+    private static final class Unfinished {
+        final Path file;
+        final int size;
+        final BitSet parts = new BitSet();
+        int stored;
+        long standing;
+
+        Unfinished(Path file, int size) {
+            this.file = file;
+            this.size = size;
+        }
+    }
 
     private final Map<GlobalId, Unfinished> unfinished = new LinkedHashMap<>(16, 0.75f, true);
     private final Set<GlobalId> finished = new LinkedHashSet<>();
@@ -38,6 +50,8 @@ final class Inbox implements Closeable {
     private final Consumer<Path> arrived;
     private final Counters counters;
     private long room;
+    private long held;
+    private long floor;
 
     /** It writes no more than the quota in all. */
     Inbox(Path folder, long quota, Counters counters, Consumer<Path> arrived) throws IOException {
@@ -55,25 +69,32 @@ final class Inbox implements Closeable {
         if (finished.contains(part.id())) {
             return Part.COMPLETE;
         }
-        Unfinished message = unfinished.containsKey(part.id()) ? unfinished.get(part.id()) : begin(part);
-        if (message == null || message.size != part.size()) {
+        Unfinished message = messageOf(part);
+        if (message == null) {
             counters.drop("inbox-refused");
             return Part.REFUSED;
         }
+        charge(message, part);
+
         try (FileChannel file = FileChannel.open(message.file, StandardOpenOption.WRITE)) {
             file.position((long) part.index() * Part.DATA_BYTES);
             while (part.data().hasRemaining()) {
                 file.write(part.data());
             }
-            message.parts.set(part.index());
             if (message.parts.cardinality() < Part.count(message.size)) {
                 return Part.STORED;
             }
             file.force(false);
+        } catch (IOException e) {
+            // Its parts are no longer all that they are said to be.
+            discard(part.id());
+            throw e;
         }
         String unique = message.file.getFileName().toString().substring(UNFINISHED.length());
         Path whole = Files.move(message.file, folder.resolve(TIME.format(Instant.now()) + "-" + unique));
         unfinished.remove(part.id());
+        held -= cost(message.size);
+        room -= cost(message.size);
         finished.add(part.id());
         if (finished.size() > MAX_REMEMBERED) {
             finished.remove(finished.iterator().next());
@@ -82,28 +103,53 @@ final class Inbox implements Closeable {
         return Part.COMPLETE;
     }
 
-    private @Nullable Unfinished begin(Part part) throws IOException {
-        long cost = cost(part.size());
-        if (cost
-                > room
-                        + unfinished.values().stream()
-                                .mapToLong(other -> cost(other.size))
-                                .sum()) {
+    /** The part's message, or null if it contradicts that or can never fit. */
+    private @Nullable Unfinished messageOf(Part part) throws IOException {
+        Unfinished message = unfinished.get(part.id());
+        if (cost(part.size()) > room || (message != null && message.size != part.size())) {
             return null;
         }
-        // Abandoned messages must not keep the room for ever, so the one that has been quiet longest makes way.
-        while (cost > room || unfinished.size() >= MAX_UNFINISHED) {
-            discard(unfinished.keySet().iterator().next());
+        if (message == null) {
+            if (unfinished.size() >= MAX_UNFINISHED) {
+                makeWayFor(part.id());
+            }
+            message = new Unfinished(Files.createTempFile(folder, UNFINISHED, ""), part.size());
+            unfinished.put(part.id(), message);
+            held += cost(0);
         }
-        room -= cost;
-        var message = new Unfinished(Files.createTempFile(folder, UNFINISHED, ""), part.size(), new BitSet());
-        unfinished.put(part.id(), message);
         return message;
+    }
+
+    /** A message pays for the bytes that have come, since claiming a size costs its sender nothing. */
+    private void charge(Unfinished message, Part part) throws IOException {
+        if (!message.parts.get(part.index())) {
+            int stored = message.stored + part.data().remaining();
+            held += cost(stored) - cost(message.stored);
+            message.stored = stored;
+            message.parts.set(part.index());
+        }
+        message.standing = floor + message.parts.cardinality();
+        while (held > room && unfinished.size() > 1) {
+            makeWayFor(part.id());
+        }
+    }
+
+    /**
+     * Discards the message that has least to lose. Each one that goes raises the standing of those heard from later, so
+     * an abandoned message goes in the end, however large.
+     */
+    private void makeWayFor(GlobalId spared) throws IOException {
+        var least = unfinished.entrySet().stream()
+                .filter(other -> !other.getKey().equals(spared))
+                .min(Comparator.comparingLong(other -> other.getValue().standing))
+                .orElseThrow();
+        floor = least.getValue().standing;
+        discard(least.getKey());
     }
 
     private void discard(GlobalId id) throws IOException {
         Unfinished message = Objects.requireNonNull(unfinished.remove(id));
-        room += cost(message.size);
+        held -= cost(message.stored);
         counters.drop("message-unfinished");
         Files.deleteIfExists(message.file);
     }

@@ -106,11 +106,31 @@ class DeliveryTest {
     void theQuotaRefusesMessagesButAbandonedOnesMakeWay() throws Exception {
         var inbox = new Inbox(dir, 30_000, counters, arrived::add);
         assertThat(inbox.add(Part.of(new GlobalId(0, 1), random(25_000), 1))).isEqualTo(Part.STORED);
+        inbox.add(Part.of(new GlobalId(0, 1), random(25_000), 2));
         send(random(20_000), inbox, Duration.ofMinutes(1), () -> false);
         assertThatThrownBy(() -> send(random(20_001), inbox, Duration.ofMinutes(1), () -> false))
                 .hasMessageContaining("no room");
         assertThat(counters.drops()).containsEntry("message-unfinished", 1L);
         assertThat(dir.toFile().list()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {16, 600})
+    void firstPartsThatClaimMuchDoNotEvictAMessageUnderWay(int claims) throws Exception {
+        byte[] message = random(5 * Part.DATA_BYTES);
+        var id = new GlobalId(0, 1);
+        try (var inbox = new Inbox(dir, 1 << 30, counters, arrived::add)) {
+            for (int index = 0; index < 4; index++) {
+                inbox.add(Part.of(id, message, index));
+            }
+            for (int i = 0; i < claims; i++) {
+                inbox.add(
+                        new Part(new GlobalId(1, i), Part.MAX_MESSAGE_BYTES, 0, ByteBuffer.allocate(Part.DATA_BYTES)));
+            }
+            assertThat(inbox.add(Part.of(id, message, 4))).isEqualTo(Part.COMPLETE);
+            assertThat(arrived.get(0)).hasBinaryContent(message);
+            assertThat(dir.toFile().list()).hasSizeLessThanOrEqualTo(256);
+        }
     }
 
     @Test
