@@ -1,5 +1,6 @@
 package org.mixloom.recoding.internal;
 
+import org.mixloom.api.Capability;
 import org.mixloom.api.PluginInfo;
 import org.mixloom.api.Setting;
 import org.mixloom.api.Traits;
@@ -49,7 +50,8 @@ public final class LossTolerantChannel implements RecodingPlugin<LossTolerantCha
 
     @Override
     public Traits traits(Settings settings) {
-        return Common.CHANNEL;
+        // It accepts gaps and swaps, so the layers above cannot rely on it for order.
+        return Traits.of(Capability.DUPLEX, Capability.RELIABLE, Capability.CONNECTION_BASED);
     }
 
     @Override

@@ -28,8 +28,9 @@ public final class Sphinx implements RecodingPlugin<Sphinx.Settings> {
             int payloadSize,
 
             @Setting(
-                    doc = "A mix drops a packet that asks it for a longer delay.",
-                    value = "1h",
+                    doc =
+                            "A mix drops a packet that asks it for a longer delay. The default is the most that stop-and-go can draw.",
+                    value = "37d",
                     min = "0s",
                     max = "365d")
             Duration maxDelay) {}

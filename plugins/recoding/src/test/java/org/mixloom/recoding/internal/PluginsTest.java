@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
+import org.mixloom.api.Capability;
 import org.mixloom.api.InvalidSettingException;
 import org.mixloom.api.Plugin;
 
@@ -40,6 +41,13 @@ class PluginsTest {
                         "TRANSPORT ORDER_PRESERVING");
         var tolerant = new LossTolerantChannel.Settings(2048, 128, 512, LossTolerantChannel.Cipher.CBC_HMAC);
         assertThat(new LossTolerantChannel().traits(tolerant).requirements()).isEmpty();
+    }
+
+    @Test
+    void aChannelThatAcceptsSwapsDoesNotPromiseOrder() {
+        var tolerant = new LossTolerantChannel.Settings(2048, 128, 512, LossTolerantChannel.Cipher.CBC_HMAC);
+        assertThat(new LossTolerantChannel().traits(tolerant).capabilities())
+                .containsExactlyInAnyOrder(Capability.DUPLEX, Capability.RELIABLE, Capability.CONNECTION_BASED);
     }
 
     @Test
