@@ -145,7 +145,10 @@ public abstract class TransportContract<S extends Record> {
             Frame frame = frames.get(i);
             from.send(List.of(
                     new Frame(frame.type(), frame.channel(), frame.bytes().clone())));
-            assertThat(to.awaitFrames(i + 1).get(i)).usingRecursiveComparison().isEqualTo(frame);
+            Frame arrived = to.awaitFrames(i + 1).get(i);
+            assertThat(arrived.type()).isEqualTo(frame.type());
+            assertThat(arrived.channel()).isEqualTo(frame.channel());
+            assertThat(arrived.bytes()).isEqualTo(frame.bytes());
         }
     }
 

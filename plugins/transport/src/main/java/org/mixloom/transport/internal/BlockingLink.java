@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
 import org.mixloom.api.transport.Frame;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.LinkHandler;
@@ -69,7 +70,7 @@ final class BlockingLink implements Link {
     /** Starts the handshake. The acceptor is null for a dialled link. */
     void start(Opener opener, Transport.@Nullable Acceptor acceptor) {
         attempt(() -> {
-            if (!table.enter(this)) {
+            if (!(acceptor == null ? table.enter(this) : table.enter(this, socket.getInetAddress()))) {
                 if (acceptor == null) {
                     // Not on the thread that dials, which may hold the handler's locks.
                     threads.timer().execute(() -> end(Causes.TOO_MANY));
@@ -114,7 +115,9 @@ final class BlockingLink implements Link {
                 return;
             }
             if (acceptor != null) {
-                handler = acceptor.accept(PeerTrust.provenKey(tls.getSession()));
+                Bytes peerKey = PeerTrust.provenKey(tls.getSession());
+                table.seat(this, peerKey);
+                handler = acceptor.accept(peerKey);
             }
             LinkHandler admitted = handler;
             if (admitted == null) {

@@ -3,7 +3,9 @@ package org.mixloom.transport.internal;
 /** The descriptions of settings that several transports have. */
 final class Docs {
     static final String THREADS = "The threads that serve all links; 0 means half the cores, and at least one.";
-    static final String MAX_LINKS = "The most links that one port accepts.";
+    static final String MAX_LINKS = "The most links that one port accepts. An eighth are kept for mixes.";
+    static final String MAX_LINKS_PER_ADDRESS =
+            "The most links that one port accepts from an IPv4 address or an IPv6 /64. Loopback is exempt.";
     static final String MAX_BLOCKING_LINKS =
             "The most links that one port accepts, and the most that are dialled. Each takes two threads.";
     static final String HEARTBEAT = "How a link notices that its peer is gone.";

@@ -39,6 +39,11 @@ final class FrameReader {
         return headerBytes > 0;
     }
 
+    /** The memory that the unfinished frame takes. */
+    int reserved() {
+        return body == null ? 0 : body.length;
+    }
+
     /** Consumes all of the input, and adds the frames that it completes. */
     void read(ByteBuf in, List<Frame> out) throws LinkException {
         while (in.isReadable()) {

@@ -3,7 +3,8 @@ package org.mixloom.transport.internal;
 import org.mixloom.api.transport.TransportContext;
 
 /** What all links of one transport go by. */
-record LinkRules(TransportContext context, Heartbeat heartbeat, Handshake handshake, int maxLinks) {
+record LinkRules(
+        TransportContext context, Heartbeat heartbeat, Handshake handshake, int maxLinks, int maxLinksPerAddress) {
     /** What a link takes from its handler at a time, and writes with one flush. */
     static final int POLL_BYTES = 64 * 1024;
 }

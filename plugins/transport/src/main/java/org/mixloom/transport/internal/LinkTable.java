@@ -1,11 +1,16 @@
 package org.mixloom.transport.internal;
 
+import java.net.InetAddress;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.TransportContext;
 
@@ -16,12 +21,22 @@ final class LinkTable {
 
     private final Set<Link> links = new HashSet<>();
     private final Map<Link, Long> handshakes = new LinkedHashMap<>();
+    private final Set<Link> keyless = new HashSet<>();
+    private final Map<Link, Bytes> sources = new HashMap<>();
+    private final Map<Bytes, Integer> linksFrom = new HashMap<>();
     private final TransportContext context;
     private final int maxLinks;
     private final int maxHandshakes;
+    private final int maxPerSource;
     private boolean closed;
 
+    /** The table of dialled links. */
     LinkTable(TransportContext context, int maxLinks, int maxHandshakes) {
+        this(context, maxLinks, maxHandshakes, maxLinks);
+    }
+
+    private LinkTable(TransportContext context, int maxLinks, int maxHandshakes, int maxPerSource) {
+        this.maxPerSource = maxPerSource;
         this.context = context;
         this.maxLinks = maxLinks;
         this.maxHandshakes = maxHandshakes;
@@ -29,7 +44,37 @@ final class LinkTable {
 
     /** The table of a listening port. */
     LinkTable(LinkRules rules) {
-        this(rules.context(), rules.maxLinks(), rules.handshake().limit());
+        this(rules.context(), rules.maxLinks(), rules.handshake().limit(), rules.maxLinksPerAddress());
+    }
+
+    /** Adds an accepted link, or returns false if there is no room for it or for more from its address. */
+    synchronized boolean enter(Link link, InetAddress from) {
+        if (from.isLoopbackAddress()) {
+            return enter(link);
+        }
+        // One IPv6 host commonly has a whole /64.
+        byte[] address = from.getAddress();
+        Bytes source = Bytes.of(Arrays.copyOf(address, Math.min(address.length, 8)));
+        if (linksFrom.getOrDefault(source, 0) >= maxPerSource) {
+            context.drop("too-many-links-from-address");
+            return false;
+        }
+        if (!enter(link)) {
+            return false;
+        }
+        sources.put(link, source);
+        linksFrom.merge(source, 1, Integer::sum);
+        return true;
+    }
+
+    /** Refuses a peer without a key if it would take the room that is kept for mixes. */
+    synchronized void seat(Link link, @Nullable Bytes peerKey) throws LinkException {
+        if (peerKey == null && links.contains(link)) {
+            if (keyless.size() >= maxLinks - maxLinks / 8) {
+                throw new LinkException(Causes.TOO_MANY, "too-many-links");
+            }
+            keyless.add(link);
+        }
     }
 
     /** Adds a link that begins its handshake, or returns false if there is no room. */
@@ -67,6 +112,11 @@ final class LinkTable {
     synchronized void leave(Link link) {
         handshakes.remove(link);
         links.remove(link);
+        keyless.remove(link);
+        Bytes source = sources.remove(link);
+        if (source != null) {
+            linksFrom.computeIfPresent(source, (same, count) -> count > 1 ? count - 1 : null);
+        }
     }
 
     synchronized void close() {

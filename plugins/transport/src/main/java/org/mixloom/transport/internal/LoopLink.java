@@ -2,6 +2,8 @@ package org.mixloom.transport.internal;
 
 import io.netty.channel.EventLoop;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -82,8 +84,9 @@ abstract class LoopLink implements Link {
     }
 
     /** Begins the handshake of an accepted link, or ends it and returns false if there is no room. */
-    final boolean accept() {
-        if (table.enter(this)) {
+    final boolean accept(@Nullable SocketAddress from) {
+        // A socket that is closed already may have no address.
+        if (from instanceof InetSocketAddress peer && table.enter(this, peer.getAddress())) {
             startDeadline();
         } else {
             end(Causes.TOO_MANY);
@@ -110,6 +113,7 @@ abstract class LoopLink implements Link {
 
     /** Asks the acceptor about a peer that has finished its handshake, and opens the link or throws. */
     final void admit(Transport.Acceptor acceptor, @Nullable Bytes peerKey) throws IOException {
+        table.seat(this, peerKey);
         handler = acceptor.accept(peerKey);
         if (handler == null) {
             throw Causes.notAdmitted();

@@ -15,14 +15,20 @@ import org.mixloom.api.transport.Frame;
  * for the other direction.
  */
 final class QuicInbox {
+    /** What a frame takes on the heap beyond its size on the wire: its object, its array and its place in a list. */
+    private static final int FRAME_OVERHEAD = 52;
+
     private final Set<Lane> owed = new LinkedHashSet<>();
     private final LoopLink link;
+    private final QuicBudget budget;
     private final long limit;
     private List<Frame> held = new ArrayList<>();
     private long heldBytes;
+    private long unfinishedBytes;
     private boolean flushing;
 
-    QuicInbox(LoopLink link, QuicLimits limits) {
+    QuicInbox(LoopLink link, QuicLimits limits, QuicBudget budget) {
+        this.budget = budget;
         this.link = link;
         // A sender stops when its window is full, which its last frame may overshoot.
         limit = limits.window() + FrameWriter.HEADER + link.rules.context().maxFrameBytes();
@@ -44,8 +50,19 @@ final class QuicInbox {
         held = new ArrayList<>();
         heldBytes = 0;
         owed.clear();
+        report();
         link.deliver(frames);
         lanes.forEach(Lane::delivered);
+    }
+
+    /** Frees what an ended link held. */
+    void discard() {
+        held = new ArrayList<>();
+        budget.release(link);
+    }
+
+    private void report() {
+        budget.hold(link, heldBytes + (long) held.size() * FRAME_OVERHEAD + unfinishedBytes);
     }
 
     private final class Lane extends QuicStream {
@@ -63,7 +80,9 @@ final class QuicInbox {
         @Override
         void read(ByteBuf in) throws LinkException {
             int before = held.size();
+            unfinishedBytes -= reader.reserved();
             reader.read(in, held);
+            unfinishedBytes += reader.reserved();
             int bytes = FrameWriter.size(held.subList(before, held.size()));
             undelivered += bytes;
             heldBytes += bytes;
@@ -75,6 +94,7 @@ final class QuicInbox {
                 // After the datagrams that are being read, so that they make one batch.
                 flushing = link.later(QuicInbox.this::flush);
             }
+            report();
         }
 
         void delivered() {

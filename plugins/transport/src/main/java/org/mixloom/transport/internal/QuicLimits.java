@@ -4,5 +4,6 @@ package org.mixloom.transport.internal;
  * What one direction of a QUIC link may use.
  *
  * @param window the bytes that may lack a receipt
+ * @param maxHeld the memory that received frames may take, for all links of a port together
  */
-record QuicLimits(int streams, long window) {}
+record QuicLimits(int streams, long window, long maxHeld) {}

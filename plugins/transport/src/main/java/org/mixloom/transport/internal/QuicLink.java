@@ -46,11 +46,12 @@ final class QuicLink extends LoopLink {
             LinkTable table,
             @Nullable LinkHandler handler,
             Transport.@Nullable Acceptor acceptor,
-            QuicLimits limits) {
+            QuicLimits limits,
+            QuicBudget budget) {
         super(loop, rules, table, handler);
         this.acceptor = acceptor;
         this.limits = limits;
-        inbox = new QuicInbox(this, limits);
+        inbox = new QuicInbox(this, limits, budget);
     }
 
     /** Dials from a socket of its own, so that two links have no port in common. */
@@ -107,6 +108,7 @@ final class QuicLink extends LoopLink {
 
     @Override
     void disconnect() {
+        inbox.discard();
         if (connection != null) {
             connection.close();
         }

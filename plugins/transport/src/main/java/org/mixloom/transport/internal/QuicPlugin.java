@@ -1,6 +1,7 @@
 package org.mixloom.transport.internal;
 
 import org.mixloom.api.ByteSize;
+import org.mixloom.api.InvalidSettingException;
 import org.mixloom.api.PluginInfo;
 import org.mixloom.api.Setting;
 import org.mixloom.api.Traits;
@@ -26,14 +27,30 @@ public final class QuicPlugin implements TransportPlugin<QuicPlugin.Settings> {
                     max = "256MiB")
             ByteSize window,
 
+            @Setting(
+                    doc =
+                            "The most memory that all links of a port hold in received frames. Beyond it, the link that holds most is closed.",
+                    value = "64MiB",
+                    min = "32KiB")
+            ByteSize maxHeld,
+
             @Setting(doc = Docs.THREADS, value = "0", min = "0", max = "256")
             int threads,
 
             @Setting(doc = Docs.MAX_LINKS, value = "16384", min = "1")
             int maxLinks,
 
+            @Setting(doc = Docs.MAX_LINKS_PER_ADDRESS, value = "256", min = "1")
+            int maxLinksPerAddress,
+
             @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
-            @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
+            @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {
+        public Settings {
+            if (maxHeld.bytes() < 2 * window.bytes()) {
+                throw new InvalidSettingException("max-held", "must be at least twice the window");
+            }
+        }
+    }
 
     @Override
     public PluginInfo<Settings> info() {
@@ -51,10 +68,18 @@ public final class QuicPlugin implements TransportPlugin<QuicPlugin.Settings> {
 
     @Override
     public Transport create(Settings settings, TransportContext context) {
-        var rules = new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks());
+        var rules = new LinkRules(
+                context,
+                settings.heartbeat(),
+                settings.handshake(),
+                settings.maxLinks(),
+                settings.maxLinksPerAddress());
         return new QuicTransport(
                 rules,
                 settings.threads(),
-                new QuicLimits(settings.streams(), settings.window().bytes()));
+                new QuicLimits(
+                        settings.streams(),
+                        settings.window().bytes(),
+                        settings.maxHeld().bytes()));
     }
 }

@@ -2,6 +2,7 @@ package org.mixloom.transport.internal;
 
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.quic.Quic;
+import io.netty.handler.codec.quic.QuicChannel;
 import io.netty.handler.codec.quic.QuicClientCodecBuilder;
 import io.netty.handler.codec.quic.QuicCodecBuilder;
 import io.netty.handler.codec.quic.QuicServerCodecBuilder;
@@ -51,12 +52,13 @@ final class QuicTransport implements Transport {
                 .earlyData(false)
                 .build();
         var links = new LinkTable(rules);
+        var budget = new QuicBudget(limits.maxHeld());
         ChannelHandler codec = configure(new QuicServerCodecBuilder(), tls)
                 .tokenHandler(new QuicTokens(rules.context()))
                 .handler(Loops.initializer(connection -> {
-                    var link = new QuicLink(connection.eventLoop(), rules, links, null, acceptor, limits);
+                    var link = new QuicLink(connection.eventLoop(), rules, links, null, acceptor, limits, budget);
                     link.attach(connection);
-                    link.accept();
+                    link.accept(((QuicChannel) connection).remoteSocketAddress());
                 }))
                 .build();
         return loops.bind(
@@ -73,7 +75,8 @@ final class QuicTransport implements Transport {
 
     @Override
     public void dial(HostPort address, Bytes peerKey, @Nullable KeyPair linkKey, LinkHandler handler) {
-        var link = new QuicLink(loops.next(), rules, loops.dialled(), handler, null, limits);
+        var link = new QuicLink(
+                loops.next(), rules, loops.dialled(), handler, null, limits, new QuicBudget(limits.maxHeld()));
         loops.dial(
                 link,
                 address,

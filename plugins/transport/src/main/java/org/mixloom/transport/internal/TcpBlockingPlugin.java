@@ -14,6 +14,9 @@ public final class TcpBlockingPlugin implements TransportPlugin<TcpBlockingPlugi
             @Setting(doc = Docs.MAX_BLOCKING_LINKS, value = "1024", min = "1", max = "16384")
             int maxLinks,
 
+            @Setting(doc = Docs.MAX_LINKS_PER_ADDRESS, value = "64", min = "1")
+            int maxLinksPerAddress,
+
             @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
             @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
 
@@ -32,7 +35,12 @@ public final class TcpBlockingPlugin implements TransportPlugin<TcpBlockingPlugi
     public Transport create(Settings settings, TransportContext context) {
         return new BlockingTransport(
                 info().name(),
-                new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks()),
+                new LinkRules(
+                        context,
+                        settings.heartbeat(),
+                        settings.handshake(),
+                        settings.maxLinks(),
+                        settings.maxLinksPerAddress()),
                 Turns.FIRST_COME);
     }
 }

@@ -26,6 +26,9 @@ public final class TcpPlugin implements TransportPlugin<TcpPlugin.Settings> {
             @Setting(doc = Docs.MAX_LINKS, value = "16384", min = "1")
             int maxLinks,
 
+            @Setting(doc = Docs.MAX_LINKS_PER_ADDRESS, value = "256", min = "1")
+            int maxLinksPerAddress,
+
             @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
             @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
 
@@ -45,7 +48,12 @@ public final class TcpPlugin implements TransportPlugin<TcpPlugin.Settings> {
 
     @Override
     public Transport create(Settings settings, TransportContext context) {
-        var rules = new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks());
+        var rules = new LinkRules(
+                context,
+                settings.heartbeat(),
+                settings.handshake(),
+                settings.maxLinks(),
+                settings.maxLinksPerAddress());
         return new TcpTransport(rules, settings.threads(), settings.tls());
     }
 }

@@ -20,6 +20,9 @@ public final class TcpRoundRobinPlugin implements TransportPlugin<TcpRoundRobinP
             @Setting(doc = Docs.MAX_BLOCKING_LINKS, value = "1024", min = "1", max = "16384")
             int maxLinks,
 
+            @Setting(doc = Docs.MAX_LINKS_PER_ADDRESS, value = "64", min = "1")
+            int maxLinksPerAddress,
+
             @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
             @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
 
@@ -41,7 +44,12 @@ public final class TcpRoundRobinPlugin implements TransportPlugin<TcpRoundRobinP
     public Transport create(Settings settings, TransportContext context) {
         return new BlockingTransport(
                 info().name(),
-                new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks()),
+                new LinkRules(
+                        context,
+                        settings.heartbeat(),
+                        settings.handshake(),
+                        settings.maxLinks(),
+                        settings.maxLinksPerAddress()),
                 Turns.roundRobin(settings.framesPerTurn()));
     }
 }

@@ -31,7 +31,7 @@ final class TcpTransport implements Transport {
         return loops.bind(
                 loops.tcpServer().childHandler(Loops.initializer(channel -> {
                     var link = new TcpLink(channel.eventLoop(), rules, links, null, acceptor);
-                    if (link.accept()) {
+                    if (link.accept(channel.remoteAddress())) {
                         link.attach(channel, context);
                     } else {
                         channel.close();

@@ -25,6 +25,9 @@ public final class UdpPlugin implements TransportPlugin<UdpPlugin.Settings> {
             @Setting(doc = Docs.MAX_LINKS, value = "16384", min = "1")
             int maxLinks,
 
+            @Setting(doc = Docs.MAX_LINKS_PER_ADDRESS, value = "256", min = "1")
+            int maxLinksPerAddress,
+
             @Setting(doc = Docs.HEARTBEAT) Heartbeat heartbeat,
             @Setting(doc = Docs.HANDSHAKE) Handshake handshake) {}
 
@@ -49,7 +52,12 @@ public final class UdpPlugin implements TransportPlugin<UdpPlugin.Settings> {
 
     @Override
     public Transport create(Settings settings, TransportContext context) {
-        var rules = new LinkRules(context, settings.heartbeat(), settings.handshake(), settings.maxLinks());
+        var rules = new LinkRules(
+                context,
+                settings.heartbeat(),
+                settings.handshake(),
+                settings.maxLinks(),
+                settings.maxLinksPerAddress());
         return new UdpTransport(rules, settings.threads(), settings.mtu());
     }
 }

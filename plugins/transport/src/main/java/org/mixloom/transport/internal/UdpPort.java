@@ -90,7 +90,7 @@ final class UdpPort extends SimpleChannelInboundHandler<DatagramPacket> {
             rules.context().drop("too-many-handshakes");
         } else {
             var link = new Accepted(socket, peer);
-            if (link.accept()) {
+            if (link.accept(peer.address())) {
                 links.put(peer, link);
                 link.attempt(() -> {
                     link.admit(acceptor, provenKey(peer, proof));

@@ -96,6 +96,18 @@ abstract class BuiltIn<S extends Record> extends TransportContract<S> {
     }
 
     @Test
+    void clientsCannotTakeTheRoomThatIsKeptForMixes() throws IOException {
+        var listening = rig(8, SLOW, PATIENT);
+        var dialing = rig(100, SLOW, PATIENT);
+        IntStream.range(0, 7).forEach(i -> dialing.connect(listening));
+        var refused = dialing.dial(listening.address(), pin(listening.key()), null);
+        refused.awaitClosed();
+        assertThat(refused.wasOpened()).isFalse();
+        assertThat(listening.drops()).contains("too-many-links");
+        dialing.dial(listening.address(), pin(listening.key()), dialing.key()).awaitOpened();
+    }
+
+    @Test
     void aHandlerThatThrowsLosesOnlyItsLink() throws IOException {
         var listening = rig();
         var dialing = rig();

@@ -40,8 +40,14 @@ class FramingTest {
             for (ByteBuf in = wire.duplicate(); in.isReadable(); ) {
                 reader.read(in.readSlice(Math.min(piece, in.readableBytes())), read);
             }
-            assertThat(read).usingRecursiveComparison().isEqualTo(frames);
+            assertThat(fields(read)).isEqualTo(fields(frames));
         }
+    }
+
+    private static List<String> fields(List<Frame> frames) {
+        return frames.stream()
+                .map(frame -> frame.type() + " " + frame.channel() + " " + ByteBufUtil.hexDump(frame.bytes()))
+                .toList();
     }
 
     @Test

@@ -67,7 +67,8 @@ abstract class OverTcp<S extends Record> extends BuiltIn<S> {
 
     @Test
     void itSpeaksWithTcpOnBoringSsl() throws IOException {
-        var other = closing(new TransportRig(new TcpPlugin(), new TcpPlugin.Settings(1, Tls.AUTO, 9, QUICK, PATIENT)));
+        var other =
+                closing(new TransportRig(new TcpPlugin(), new TcpPlugin.Settings(1, Tls.AUTO, 9, 1, QUICK, PATIENT)));
         var rig = rig();
         assertCarries(rig.connect(other));
         assertCarries(other.connect(rig));

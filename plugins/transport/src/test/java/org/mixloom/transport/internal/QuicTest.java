@@ -12,6 +12,7 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -34,7 +35,14 @@ class QuicTest extends BuiltIn<QuicPlugin.Settings> {
         super(
                 new QuicPlugin(),
                 limits -> new QuicPlugin.Settings(
-                        STREAMS, new ByteSize(1 << 20), 1, limits.maxLinks(), limits.heartbeat(), limits.handshake()),
+                        STREAMS,
+                        new ByteSize(1 << 20),
+                        new ByteSize(64 << 20),
+                        1,
+                        limits.maxLinks(),
+                        1,
+                        limits.heartbeat(),
+                        limits.handshake()),
                 Relay.Wire.UDP);
     }
 
@@ -90,11 +98,37 @@ class QuicTest extends BuiltIn<QuicPlugin.Settings> {
     @Test
     void aPeerThatIgnoresTheWindowLosesItsLink() throws IOException {
         var listening = closing(new TransportRig(
-                new QuicPlugin(), new QuicPlugin.Settings(STREAMS, new ByteSize(1 << 14), 1, 9, QUICK, PATIENT)));
+                new QuicPlugin(),
+                new QuicPlugin.Settings(
+                        STREAMS, new ByteSize(1 << 14), new ByteSize(64 << 20), 1, 9, 1, QUICK, PATIENT)));
         var ends = rig().connect(listening);
         ends.acceptor().pushBack(true);
         ends.dialer().flood(i -> numbered(1, i, 512));
         assertThat(ends.acceptor().awaitClosed()).isEqualTo("the peer sent more than its window");
+    }
+
+    @Test
+    void aPortOverItsTotalClosesTheLinkThatHoldsMostCountingWhatEmptyFramesCost() throws IOException {
+        var settings =
+                new QuicPlugin.Settings(STREAMS, new ByteSize(1 << 14), new ByteSize(1 << 15), 1, 9, 1, SLOW, PATIENT);
+        var listening = closing(new TransportRig(new QuicPlugin(), settings));
+        var dialing = closing(new TransportRig(new QuicPlugin(), settings));
+        var large = dialing.connect(listening);
+        var small = dialing.connect(listening);
+        var empty = new Frame(Frame.Type.DATA, 1, new byte[0]);
+        for (var ends : List.of(large, small)) {
+            ends.acceptor().pushBack(true);
+            ends.dialer().send(List.of(empty));
+            ends.acceptor().awaitFrames(1);
+        }
+        // Neither is over the total alone, and together they have 7,200 bytes on the wire.
+        large.dialer().send(Collections.nCopies(450, empty));
+        small.dialer().send(Collections.nCopies(150, empty));
+        large.acceptor().awaitClosed();
+        assertThat(listening.drops()).contains("over-budget");
+        small.acceptor().pushBack(false);
+        small.acceptor().link().resumeReading();
+        assertThat(small.acceptor().awaitFrames(151)).hasSize(151);
     }
 
     @Test

@@ -10,7 +10,7 @@ class TcpBlockingTest extends OverTcp<TcpBlockingPlugin.Settings> {
     TcpBlockingTest() {
         super(
                 new TcpBlockingPlugin(),
-                limits -> new TcpBlockingPlugin.Settings(limits.maxLinks(), limits.heartbeat(), limits.handshake()));
+                limits -> new TcpBlockingPlugin.Settings(limits.maxLinks(), 1, limits.heartbeat(), limits.handshake()));
     }
 
     @Test

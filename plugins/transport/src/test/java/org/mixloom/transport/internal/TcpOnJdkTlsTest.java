@@ -4,7 +4,7 @@ class TcpOnJdkTlsTest extends OverTcp<TcpPlugin.Settings> {
     TcpOnJdkTlsTest() {
         super(
                 new TcpPlugin(),
-                limits ->
-                        new TcpPlugin.Settings(1, Tls.JDK, limits.maxLinks(), limits.heartbeat(), limits.handshake()));
+                limits -> new TcpPlugin.Settings(
+                        1, Tls.JDK, limits.maxLinks(), 1, limits.heartbeat(), limits.handshake()));
     }
 }

@@ -17,14 +17,14 @@ class TcpRoundRobinTest extends OverTcp<TcpRoundRobinPlugin.Settings> {
     TcpRoundRobinTest() {
         super(
                 new TcpRoundRobinPlugin(),
-                limits ->
-                        new TcpRoundRobinPlugin.Settings(1, limits.maxLinks(), limits.heartbeat(), limits.handshake()));
+                limits -> new TcpRoundRobinPlugin.Settings(
+                        1, limits.maxLinks(), 1, limits.heartbeat(), limits.handshake()));
     }
 
     @Test
     void aGreedyClientGetsNoMoreOfABusyMixThanAModestOne() throws IOException {
         assertThat(greedyShare(rig())).isEqualTo(0.5);
-        var firstCome = new TransportRig(new TcpBlockingPlugin(), new TcpBlockingPlugin.Settings(9, QUICK, PATIENT));
+        var firstCome = new TransportRig(new TcpBlockingPlugin(), new TcpBlockingPlugin.Settings(9, 1, QUICK, PATIENT));
         assertThat(greedyShare(closing(firstCome))).isGreaterThan(0.9);
     }
 

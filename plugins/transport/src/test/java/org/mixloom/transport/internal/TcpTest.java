@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.channel.epoll.Epoll;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -16,14 +17,16 @@ class TcpTest extends OverTcp<TcpPlugin.Settings> {
     TcpTest() {
         super(
                 new TcpPlugin(),
-                limits ->
-                        new TcpPlugin.Settings(1, Tls.AUTO, limits.maxLinks(), limits.heartbeat(), limits.handshake()));
+                limits -> new TcpPlugin.Settings(
+                        1, Tls.AUTO, limits.maxLinks(), 1, limits.heartbeat(), limits.handshake()));
     }
 
     @Test
     void aCrowdOfDialsStaysWithinThePeersLimitOnHandshakes() throws IOException {
-        var listening = rig(1000, SLOW, PATIENT);
-        var dialing = rig(1000, SLOW, PATIENT);
+        // The last dial's deadline runs while all others go first.
+        var handshake = new Handshake(Duration.ofMinutes(2), PATIENT.limit());
+        var listening = rig(1000, SLOW, handshake);
+        var dialing = rig(1000, SLOW, handshake);
         IntStream.range(0, 3 * PATIENT.limit())
                 .mapToObj(i -> dialing.dial(listening.address(), TransportRig.pin(listening.key()), null))
                 .toList()

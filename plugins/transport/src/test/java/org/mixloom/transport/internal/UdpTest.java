@@ -23,7 +23,7 @@ class UdpTest extends BuiltIn<UdpPlugin.Settings> {
     UdpTest() {
         super(
                 new UdpPlugin(),
-                limits -> new UdpPlugin.Settings(1500, 1, limits.maxLinks(), limits.heartbeat(), limits.handshake()),
+                limits -> new UdpPlugin.Settings(1500, 1, limits.maxLinks(), 1, limits.heartbeat(), limits.handshake()),
                 Relay.Wire.UDP);
     }
 
@@ -72,7 +72,7 @@ class UdpTest extends BuiltIn<UdpPlugin.Settings> {
     @Test
     void theLargestFrameFillsTheMtuAndALargerOneIsCounted() throws IOException {
         var plugin = new UdpPlugin();
-        var settings = new UdpPlugin.Settings(576, 1, 9, QUICK, PATIENT);
+        var settings = new UdpPlugin.Settings(576, 1, 9, 1, QUICK, PATIENT);
         var listening = closing(new TransportRig(plugin, settings));
         var dialing = closing(new TransportRig(plugin, settings));
         var relay = relay(listening);
