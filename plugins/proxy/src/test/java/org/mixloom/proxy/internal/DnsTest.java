@@ -6,6 +6,7 @@ import static org.mixloom.proxy.internal.Rig.*;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -18,11 +19,15 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.StreamSocket;
 import org.mixloom.proxy.internal.distant.ExitPlugin;
+import org.mixloom.proxy.internal.local.Channels;
 import org.mixloom.proxy.internal.local.DnsPlugin;
+import org.mixloom.proxy.internal.local.SocksPlugin;
 import org.mixloom.proxy.internal.wire.Request;
 
 /** The exit's resolver is a stub on loopback. Its answer depends on the first label of the name. */
@@ -69,14 +74,20 @@ class DnsTest {
                         hex(record.repeat(records)));
     }
 
-    private void exit(boolean allowPrivate, Duration timeout) throws IOException {
+    private void exit(boolean allowPrivate, Duration timeout, String... rules) throws IOException {
         var settings = new ExitPlugin.Settings(
-                true, allowPrivate, List.of(), Optional.of(new HostPort("127.0.0.1", resolver)), timeout, ROOMY);
+                true,
+                allowPrivate,
+                List.of(rules),
+                Optional.of(new HostPort("127.0.0.1", resolver)),
+                timeout,
+                32768,
+                ROOMY);
         rig.own(new ExitPlugin().start(settings, rig.mix, rig.context));
     }
 
     private int dns(Duration idle) throws IOException {
-        return rig.start(new DnsPlugin(), new DnsPlugin.Settings("127.0.0.1", Optional.of(0), idle));
+        return rig.start(new DnsPlugin(), new DnsPlugin.Settings("127.0.0.1", Optional.of(0), false, idle));
     }
 
     private static byte[] query(String name, int type) {
@@ -148,6 +159,78 @@ class DnsTest {
         assertThat(asked).isEmpty();
         assertThat(code(port, query("inside.test", 1))).isEqualTo(5);
         assertThat(code(port, query("1.2.0.192.in-addr.arpa", 12))).isZero();
+    }
+
+    @Test
+    void namesOfTheExitsOwnNetworkAreNeverLookedUp() throws Exception {
+        exit(false, LONG);
+        int port = dns(LONG);
+        int proxy = rig.socks();
+        for (String name : List.of("printer", "db.Internal", "nas.local.", "tv.home.arpa", "home.arpa")) {
+            assertThat(code(port, query(name, 1))).as(name).isEqualTo(5);
+            assertThat(rig.reply(proxy, request(0xf0, name, 0))).as(name).isEqualTo(2);
+        }
+        assertThat(asked).isEmpty();
+        assertThat(code(port, query("local.notlocal", 1))).isZero();
+        assertThat(code(port, query("org", 43))).as("DS").isZero();
+    }
+
+    @Test
+    void anExitThatAcceptsNothingResolvesNothing() throws Exception {
+        exit(true, LONG, "reject *:1-1000", "reject *:1001-65535");
+        for (byte[] request : List.of(
+                join(hex("03"), framed(query("www.test", 1))), join(hex("0203"), counted("www.test"), port(0)))) {
+            StreamSocket direct = rig.mix.connect(Destination.anyMix(Request.EXIT_PORT));
+            direct.output().write(request);
+            assertThat(direct.input().read()).isEqualTo(2);
+        }
+        assertThat(asked).isEmpty();
+    }
+
+    @Test
+    void privateAnswersStopAtTheClientUnlessItAllowsThem() throws Exception {
+        exit(true, LONG);
+        assertThat(code(dns(LONG), query("inside.test", 1))).isEqualTo(5);
+        assertThat(rig.reply(rig.socks(), request(0xf0, "inside.test", 0))).isEqualTo(2);
+        int dns = rig.start(new DnsPlugin(), new DnsPlugin.Settings("127.0.0.1", Optional.of(0), true, LONG));
+        assertThat(ask(dns, query("inside.test", 1))).endsWith(hex("7f000001"));
+        int socks = rig.start(
+                new SocksPlugin(),
+                new SocksPlugin.Settings(true, "127.0.0.1", 0, List.of(), Channels.SHARED, false, true, LONG));
+        assertThat(rig.reply(socks, request(0xf0, "inside.test", 0))).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0004c0000201, 0", "0004c0a80001, 5", "0009c0000201, 2"})
+    void addressHintsAreCheckedLikeAddresses(String hint, int expected) throws Exception {
+        byte[] query = query("www.test", 65);
+        rig.fakeExit(
+                join(
+                        hex("00" + "000081800001000100000000"),
+                        Arrays.copyOfRange(query, 12, query.length),
+                        hex("c00c004100010000003c000b" + "000100" + "0004" + hint)),
+                true);
+        assertThat(code(dns(LONG), query)).isEqualTo(expected);
+    }
+
+    @Test
+    void aRetryUsesTheSameSocketAndHearsOnlyTheResolver() throws Exception {
+        DatagramSocket slow = rig.udp();
+        resolver = slow.getLocalPort();
+        exit(false, LONG);
+        DatagramSocket application = rig.udp();
+        byte[] query = query("www.test", 1);
+        send(application, dns(LONG), query);
+        var packet = new DatagramPacket(new byte[query.length], query.length);
+        slow.receive(packet);
+        int firstPort = packet.getPort();
+        slow.receive(packet);
+        assertThat(packet.getPort()).isEqualTo(firstPort);
+        byte[] forged = respond(packet.getData(), true);
+        forged[forged.length - 1]++;
+        send(rig.udp(), firstPort, forged);
+        send(slow, firstPort, respond(packet.getData(), true));
+        assertThat(receive(application)).isEqualTo(respond(query, true));
     }
 
     @Test

@@ -10,11 +10,16 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
+import org.mixloom.api.MixInfo;
 import org.mixloom.proxy.internal.distant.Limits;
 import org.mixloom.proxy.internal.distant.ServicesPlugin;
 import org.mixloom.proxy.internal.local.DnsPlugin;
 import org.mixloom.proxy.internal.local.ForwardPlugin;
+import org.mixloom.testkit.proxy.MemoryMix;
 
 class ForwardTest {
     private final Rig rig = new Rig(1);
@@ -27,7 +32,8 @@ class ForwardTest {
     private int forward(Optional<HostPort> target, Optional<String> service) throws IOException {
         return rig.start(
                 new ForwardPlugin(),
-                new ForwardPlugin.Settings("127.0.0.1", List.of(new ForwardPlugin.Port(0, target, service))));
+                new ForwardPlugin.Settings(
+                        "127.0.0.1", List.of(new ForwardPlugin.Port(0, target, service, Optional.empty()))));
     }
 
     private int offer(int port, Limits limits) throws IOException {
@@ -55,6 +61,21 @@ class ForwardTest {
         assertReset(forward(Optional.empty(), Optional.of("other")));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {80, 81})
+    void anotherMixCanNeitherTakeOverNorDisableAPinnedService(int rivalPort) throws Exception {
+        offer(rig.echo(), ROOMY);
+        MemoryMix rival = rig.own(new MemoryMix(1));
+        rival.advertise(new MixInfo.Service("wiki", rivalPort, List.of()));
+        var pinned = new ForwardPlugin.Port(0, Optional.empty(), Optional.of("wiki"), Optional.of(new GlobalId(0, 1)));
+        int port = rig.start(
+                new ForwardPlugin(),
+                new ForwardPlugin.Settings("127.0.0.1", List.of(pinned)),
+                new Mixes(List.of(rival, rig.mix)));
+        assertThat(rig.open(port, bytes("hello")).getInputStream().readNBytes(5))
+                .isEqualTo(bytes("hello"));
+    }
+
     @Test
     void aServiceThatIsDownResets() throws Exception {
         assertReset(offer(rig.closedPort(), ROOMY));
@@ -77,9 +98,9 @@ class ForwardTest {
         var offer = new ServicesPlugin.Offer("wiki", 80, new HostPort("127.0.0.1", 80));
         assertThatThrownBy(() -> new ForwardPlugin.Settings("0.0.0.0", List.of()))
                 .hasMessageContaining("loopback");
-        assertThatThrownBy(() -> new DnsPlugin.Settings("0.0.0.0", Optional.of(53), LONG))
+        assertThatThrownBy(() -> new DnsPlugin.Settings("0.0.0.0", Optional.of(53), false, LONG))
                 .hasMessageContaining("loopback");
-        assertThatThrownBy(() -> new ForwardPlugin.Port(1, Optional.empty(), Optional.empty()))
+        assertThatThrownBy(() -> new ForwardPlugin.Port(1, Optional.empty(), Optional.empty(), Optional.empty()))
                 .hasMessageContaining("service");
         assertThatThrownBy(() -> new ServicesPlugin.Offer("exit", 80, offer.target()))
                 .hasMessageContaining("exit");

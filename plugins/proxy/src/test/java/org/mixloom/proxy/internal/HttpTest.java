@@ -115,6 +115,20 @@ class HttpTest {
     }
 
     @Test
+    void aLongUrlWithALineBreakInItsFragmentIsReadInOnePass() throws Exception {
+        int proxy = proxy(LONG);
+        byte[] end = Rig.join(Rig.hex("2385"), crlf(" HTTP/1.1\n\n"));
+        assertThat(rig.open(proxy, bytes("GET http://" + "a".repeat(8000)), end)
+                        .getInputStream()
+                        .readNBytes(12))
+                .isEqualTo(bytes("HTTP/1.1 400"));
+        assertThat(rig.open(proxy, bytes("GET http://a@b@none.test/"), end)
+                        .getInputStream()
+                        .readNBytes(12))
+                .isEqualTo(bytes("HTTP/1.1 502"));
+    }
+
+    @Test
     void headsAreBounded() throws Exception {
         int proxy = proxy(LONG);
         String field = "X: " + "x".repeat(70_000);

@@ -18,9 +18,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.mixloom.api.HostPort;
 import org.mixloom.api.proxy.Proxy;
 import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.StreamSocket;
+import org.mixloom.proxy.internal.net.LoopStream;
+import org.mixloom.proxy.internal.net.Loops;
+import org.mixloom.proxy.internal.net.Relay;
 import org.mixloom.proxy.internal.wire.Request;
 import org.mixloom.proxy.internal.wire.Target;
 import org.mixloom.testkit.proxy.MemoryMix;
@@ -147,6 +151,30 @@ class RelayTest {
         await().until(() -> rig.mix.unconsumedBytes() >= MemoryMix.WINDOW);
         await().during(Duration.ofMillis(300)).until(() -> rig.mix.unconsumedBytes() <= MemoryMix.WINDOW + 2048);
         assertThat(stream.input().readAllBytes()).isEqualTo(join(new byte[1], data));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHalfClosedConnectionThatFallsSilentIsReset(boolean endedByProgram) throws Exception {
+        var accepted = new CompletableFuture<StreamSocket>();
+        var keepAlive = new CompletableFuture<Boolean>();
+        rig.mix.listenBlocking(7, accepted::complete);
+        HostPort address = rig.own(new Loops("test")).listen(new HostPort("127.0.0.1", 0), channel -> {
+            keepAlive.complete(channel.config().isKeepAlive());
+            var link = LoopStream.open(channel.eventLoop(), rig.mix, Destination.anyMix(7));
+            Relay.attach(channel, link, Duration.ofMillis(50)).deliver();
+        });
+        Socket program = rig.open(address.port());
+        StreamSocket far = accepted.get();
+        assertThat(keepAlive.get()).isTrue();
+        await().during(Duration.ofMillis(200)).until(() -> rig.mix.openStreams() == 1);
+        if (endedByProgram) {
+            program.shutdownOutput();
+            assertReset(program);
+        } else {
+            far.shutdownOutput();
+        }
+        await().until(() -> rig.mix.openStreams() == 0);
     }
 
     private int holding(CompletableFuture<Socket> accepted) throws IOException {

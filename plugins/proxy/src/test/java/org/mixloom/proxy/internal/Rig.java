@@ -30,6 +30,7 @@ import org.mixloom.api.HostPort;
 import org.mixloom.api.MixInfo;
 import org.mixloom.api.proxy.Proxy;
 import org.mixloom.api.proxy.ProxyPlugin;
+import org.mixloom.api.socket.Sockets;
 import org.mixloom.proxy.internal.distant.Dialer;
 import org.mixloom.proxy.internal.distant.ExitPlugin;
 import org.mixloom.proxy.internal.distant.Limits;
@@ -73,7 +74,7 @@ final class Rig implements AutoCloseable {
     /** Should a test ever make the exit ask DNS by mistake, it asks a closed port on loopback. */
     static ExitPlugin.Settings exitSettings(boolean allowPrivate, Duration timeout, Limits limits, String... rules) {
         return new ExitPlugin.Settings(
-                true, allowPrivate, List.of(rules), Optional.of(new HostPort("127.0.0.1", 1)), timeout, limits);
+                true, allowPrivate, List.of(rules), Optional.of(new HostPort("127.0.0.1", 1)), timeout, 32768, limits);
     }
 
     /** An exit that really connects, to loopback only. */
@@ -109,10 +110,17 @@ final class Rig implements AutoCloseable {
 
     /** An exit that answers every stream with these bytes and then does nothing. */
     void fakeExit(byte[] answer) {
+        fakeExit(answer, false);
+    }
+
+    void fakeExit(byte[] answer, boolean thenEnd) {
         mix.advertise(new MixInfo.Service(Request.EXIT_SERVICE, Request.EXIT_PORT, List.of("accept *:*")));
         mix.listenBlocking(Request.EXIT_PORT, stream -> {
             try {
                 stream.output().write(answer);
+                if (thenEnd) {
+                    stream.shutdownOutput();
+                }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -126,11 +134,15 @@ final class Rig implements AutoCloseable {
     int socks(List<String> credentials, Channels channels, boolean refuseIps, Duration timeout) throws IOException {
         return start(
                 new SocksPlugin(),
-                new SocksPlugin.Settings(true, "127.0.0.1", 0, credentials, channels, refuseIps, timeout));
+                new SocksPlugin.Settings(true, "127.0.0.1", 0, credentials, channels, refuseIps, false, timeout));
     }
 
     <S extends Record> int start(ProxyPlugin.Local<S> plugin, S settings) throws IOException {
-        return own(plugin.start(settings, mix, context)).addresses().get(0).port();
+        return start(plugin, settings, mix);
+    }
+
+    <S extends Record> int start(ProxyPlugin.Local<S> plugin, S settings, Sockets sockets) throws IOException {
+        return own(plugin.start(settings, sockets, context)).addresses().get(0).port();
     }
 
     int server(Server server) throws IOException {

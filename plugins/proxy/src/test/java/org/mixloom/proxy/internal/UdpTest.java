@@ -9,9 +9,12 @@ import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.mixloom.proxy.internal.distant.Limits;
+import org.mixloom.proxy.internal.local.Channels;
+import org.mixloom.proxy.internal.local.SocksPlugin;
 
 class UdpTest {
     private final Rig rig = new Rig(500);
@@ -51,11 +54,12 @@ class UdpTest {
     @Test
     void badDatagramsAreCountedAndTheAssociationLivesOn() throws Exception {
         DatagramSocket denied = rig.udp();
-        rig.exit(ROOMY, "reject *:" + denied.getLocalPort());
+        rig.exit(ROOMY, "reject 127.0.0.1:" + denied.getLocalPort());
         int echo = rig.udpServer(0, data -> data);
         int relay = associate(rig.socks());
         DatagramSocket application = rig.udp();
         send(application, relay, to(denied.getLocalPort()), bytes("denied"));
+        send(application, relay, hex("00000003"), counted("server.test"), port(denied.getLocalPort()));
         send(application, relay, hex("000001017f000001"), port(echo), bytes("fragment"));
         send(application, relay, hex("000000017f"));
         send(application, relay, hex("0000000900"));
@@ -64,7 +68,25 @@ class UdpTest {
         assertThat(receive(application)).isEqualTo(join(to(echo), bytes("good")));
         assertThat(rig.context.counted("socks.udp-dropped.malformed")).isEqualTo(3);
         assertThat(rig.context.counted("socks.udp-dropped.unknown-sender")).isOne();
+        assertThat(rig.context.counted("socks.udp-dropped.not-allowed")).isOne();
         assertThat(rig.context.counted("exit.udp-dropped.not-allowed")).isOne();
+    }
+
+    @Test
+    void eachDatagramGoesToAnExitThatAllowsItsTarget() throws Exception {
+        int first = rig.udpServer(0, data -> data);
+        int second = rig.udpServer(0, data -> data);
+        Rig other = rig.own(new Rig(500));
+        rig.exit(ROOMY, "reject *:" + first);
+        other.exit(ROOMY, "reject *:" + second);
+        var settings =
+                new SocksPlugin.Settings(true, "127.0.0.1", 0, List.of(), Channels.SHARED, false, false, Rig.LONG);
+        int relay = associate(rig.start(new SocksPlugin(), settings, new Mixes(List.of(rig.mix, other.mix))));
+        DatagramSocket application = rig.udp();
+        for (int port : new int[] {first, second, first}) {
+            send(application, relay, to(port), bytes("hello"));
+            assertThat(receive(application)).isEqualTo(join(to(port), bytes("hello")));
+        }
     }
 
     @Test

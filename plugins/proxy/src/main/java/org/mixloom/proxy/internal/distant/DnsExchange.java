@@ -2,6 +2,7 @@ package org.mixloom.proxy.internal.distant;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.SocketChannel;
@@ -11,6 +12,8 @@ import io.netty.util.concurrent.Promise;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import org.mixloom.proxy.internal.net.Datagrams;
 import org.mixloom.proxy.internal.net.Frames;
 import org.mixloom.proxy.internal.net.Loops;
@@ -28,6 +31,7 @@ final class DnsExchange {
     private final Promise<byte[]> answer;
     private final int id = RANDOM.nextInt(1 << 16);
     private final byte[] query;
+    private final Set<InetSocketAddress> asked = new HashSet<>();
     private boolean overTcp;
 
     private DnsExchange(EventLoop loop, DnsServerAddressStream servers, DnsLookup lookup) {
@@ -40,30 +44,39 @@ final class DnsExchange {
     /** Tries the servers in turn until the result is complete or cancelled. Call it on the loop. */
     static Future<byte[]> start(EventLoop loop, DnsServerAddressStream servers, DnsLookup lookup) {
         var exchange = new DnsExchange(loop, servers, lookup);
-        exchange.askByUdp();
+        exchange.open();
         return exchange.answer;
     }
 
-    private void askByUdp() {
+    /** All tries share one socket, so a late answer to an earlier one still counts. */
+    private void open() {
+        ChannelFuture bound = Datagrams.socket(
+                        loop,
+                        (socket, packet) -> heard(socket, ByteBufUtil.getBytes(packet.content()), packet.sender()))
+                .bind(0);
+        bound.addListener(done -> {
+            if (done.isSuccess()) {
+                answer.addListener(ended -> bound.channel().close());
+                askByUdp(bound.channel());
+            } else {
+                answer.tryFailure(new Refusal(Status.FAILED));
+            }
+        });
+    }
+
+    private void askByUdp(Channel socket) {
         if (answer.isDone() || overTcp) {
             return;
         }
         InetSocketAddress server = servers.next();
-        ChannelFuture opened = Datagrams.socket(
-                        loop, (socket, packet) -> heard(ByteBufUtil.getBytes(packet.content()), server))
-                .connect(server);
-        opened.addListener(done -> {
-            if (done.isSuccess()) {
-                opened.channel().writeAndFlush(Unpooled.wrappedBuffer(query));
-                answer.addListener(ended -> opened.channel().close());
-            }
-        });
-        Future<?> retry = Loops.after(RETRY, loop, this::askByUdp);
+        asked.add(server);
+        Datagrams.send(socket, server, Unpooled.wrappedBuffer(query));
+        Future<?> retry = Loops.after(RETRY, loop, () -> askByUdp(socket));
         answer.addListener(done -> retry.cancel(false));
     }
 
-    private void heard(byte[] response, InetSocketAddress server) {
-        if (!DnsLookup.answers(response, id) || overTcp) {
+    private void heard(Channel socket, byte[] response, InetSocketAddress server) {
+        if (!asked.contains(server) || !DnsLookup.answers(response, id) || overTcp) {
             return;
         }
         if (!DnsLookup.isTruncated(response)) {
@@ -71,6 +84,7 @@ final class DnsExchange {
             return;
         }
         overTcp = true;
+        socket.close();
         Future<SocketChannel> dialled = Loops.dial(loop, server);
         answer.addListener(done -> dialled.cancel(false));
         dialled.addListener(done -> {

@@ -20,28 +20,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 import org.mixloom.proxy.internal.wire.DnsLookup;
-import org.mixloom.proxy.internal.wire.Refusal;
-import org.mixloom.proxy.internal.wire.Status;
 
 /** Resolves by the hosts file and DNS. A slow name holds no thread, so it cannot delay another user's. */
 final class DnsResolver implements Resolver {
-    private static final int MAX_LOOKUPS = 4096;
 
     private final Optional<InetSocketAddress> server;
     private final Map<EventLoop, DnsNameResolver> resolvers = new ConcurrentHashMap<>();
-    private final Semaphore lookups = new Semaphore(MAX_LOOKUPS);
 
     /** Asks this server, or else the system's. */
     DnsResolver(Optional<InetSocketAddress> server) {
         this.server = server;
     }
 
-    /** The response to a query of any type, as the server gave it. */
-    Future<byte[]> exchange(EventLoop loop, DnsLookup lookup) {
-        return bounded(loop, () -> DnsExchange.start(loop, servers().nameServerAddressStream("."), lookup));
+    /** The response to a query of any type, as the server gave it. The search stops once {@code wanted} is complete. */
+    Future<byte[]> exchange(EventLoop loop, DnsLookup lookup, Future<?> wanted) {
+        Future<byte[]> answer = DnsExchange.start(loop, servers().nameServerAddressStream("."), lookup);
+        wanted.addListener(done -> answer.cancel(false));
+        return answer;
     }
 
     private DnsServerAddressStreamProvider servers() {
@@ -51,15 +47,7 @@ final class DnsResolver implements Resolver {
 
     @Override
     public Future<List<InetAddress>> resolve(EventLoop loop, String name) {
-        DnsNameResolver resolver = resolvers.computeIfAbsent(loop, this::create);
-        return bounded(loop, () -> resolver.resolveAll(name));
-    }
-
-    private <T> Future<T> bounded(EventLoop loop, Supplier<Future<T>> lookup) {
-        if (!lookups.tryAcquire()) {
-            return loop.newFailedFuture(new Refusal(Status.FAILED));
-        }
-        return lookup.get().addListener(done -> lookups.release());
+        return resolvers.computeIfAbsent(loop, this::create).resolveAll(name);
     }
 
     private DnsNameResolver create(EventLoop loop) {

@@ -43,6 +43,12 @@ public final class ExitPlugin implements ProxyPlugin.Distant<ExitPlugin.Settings
             @Setting(doc = "How long resolving and connecting may take.", value = "15s", min = "10ms", max = "2m")
             Duration connectTimeout,
 
+            @Setting(
+                    doc = "The most sockets for connections, look-ups and UDP together. One channel may have half.",
+                    value = "32768",
+                    min = "2")
+            int maxSockets,
+
             @Setting(doc = "What one channel may ask of the exit.")
             Limits limits) {
         public Settings {
@@ -104,9 +110,13 @@ public final class ExitPlugin implements ProxyPlugin.Distant<ExitPlugin.Settings
         var gate = new Gate(policy, settings.allowPrivate(), resolver, context, loops.next());
         var quotas = new Quotas("exit", settings.limits(), context);
         var shared = new ExitStream.Shared(policy, gate, dns, dialer, settings.connectTimeout(), context);
-        var streams =
-                ports.listen(Request.EXIT_PORT, quotas.guard(loops, link -> new ExitStream(shared, link).start()));
-        var datagrams = ports.listenDatagrams(Request.EXIT_PORT, ExitUdp.acceptor(gate, loops, quotas, context));
+        var shares = new Share.All(settings.maxSockets(), context);
+        var streams = ports.listen(
+                Request.EXIT_PORT,
+                quotas.guard(loops, (link, user) -> new ExitStream(shared, link, shares.of(user)).start()));
+        var datagrams = ports.listenDatagrams(
+                Request.EXIT_PORT,
+                ExitUdp.acceptor(new ExitUdp.Shared(gate, quotas, settings.connectTimeout(), context), loops, shares));
         ports.advertise(new MixInfo.Service(Request.EXIT_SERVICE, Request.EXIT_PORT, policy.terms()));
         return () -> {
             streams.close();

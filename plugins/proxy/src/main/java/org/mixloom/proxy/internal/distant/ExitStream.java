@@ -29,11 +29,13 @@ final class ExitStream {
 
     private final Shared exit;
     private final LoopStream link;
+    private final Share share;
     private @Nullable Future<?> deadline;
     private @Nullable Future<?> step;
     private boolean settled;
 
-    ExitStream(Shared exit, LoopStream link) {
+    ExitStream(Shared exit, LoopStream link, Share share) {
+        this.share = share;
         this.exit = exit;
         this.link = link;
     }
@@ -65,7 +67,7 @@ final class ExitStream {
             connect(connect.target());
         } else if (request instanceof Request.Resolve resolve) {
             then(
-                    exit.gate.visible(link.loop(), resolve.target()),
+                    exit.gate.visible(link.loop(), share, resolve.target()),
                     found -> answer(Status.OK, found.get(0).getAddress()));
         } else if (request instanceof Request.Dns dns) {
             query(dns.lookup());
@@ -73,11 +75,11 @@ final class ExitStream {
     }
 
     private void query(DnsLookup lookup) {
-        if (!lookup.isOrdinary() || !lookup.reversed().map(exit.gate::mayReveal).orElse(true)) {
+        if (!exit.gate.mayAsk(lookup)) {
             refuse(Status.NOT_ALLOWED);
             return;
         }
-        then(exit.dns.exchange(link.loop(), lookup), response -> {
+        then(share.lookUp(link.loop(), wanted -> exit.dns.exchange(link.loop(), lookup, wanted)), response -> {
             if (DnsLookup.addressesIn(response).stream().allMatch(exit.gate::mayReveal)) {
                 answer(Status.OK, lookup.reply(response, false));
             } else {
@@ -95,8 +97,9 @@ final class ExitStream {
             return;
         }
         then(
-                exit.gate.reachable(link.loop(), target),
-                found -> then(DialRace.start(link.loop(), exit.dialer, found, target.port()), this::relay));
+                exit.gate.reachable(link.loop(), share, target),
+                found -> then(
+                        DialRace.start(link.loop(), share.counting(exit.dialer), found, target.port()), this::relay));
     }
 
     private void relay(SocketChannel channel) {

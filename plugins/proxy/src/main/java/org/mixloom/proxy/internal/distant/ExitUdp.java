@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.mixloom.api.User;
 import org.mixloom.api.proxy.ProxyContext;
 import org.mixloom.api.socket.DatagramHandler;
 import org.mixloom.api.socket.DatagramOption;
@@ -36,17 +37,21 @@ final class ExitUdp implements DatagramHandler {
     private static final int MAX_WAITING = 256;
     private static final int MAX_REMEMBERED = 256;
     private static final int MAX_DATAGRAM = 65535 + 259;
+    /** What a waiting datagram costs beyond its bytes. */
+    private static final int OVERHEAD = 256;
 
     /**
      * What all associations of an exit share.
      *
-     * @param bytes room for datagrams that wait for the loop or for a look-up
+     * @param timeout how long a datagram waits for a look-up
      */
-    record Shared(Gate gate, Semaphore bytes, ProxyContext context) {}
+    record Shared(Gate gate, Quotas quotas, Duration timeout, ProxyContext context) {}
 
     private final Shared exit;
     private final EventLoop loop;
     private final DatagramSocket client;
+    private final User user;
+    private final Share share;
     private final Promise<@Nullable Void> closed;
     private final Semaphore waiting = new Semaphore(MAX_WAITING);
     private final Map<Target, Future<List<InetAddress>>> checked = new LinkedHashMap<>(16, 0.75f, true);
@@ -54,7 +59,9 @@ final class ExitUdp implements DatagramHandler {
     private @Nullable ChannelFuture socket;
     private boolean used;
 
-    private ExitUdp(Shared exit, EventLoop loop, DatagramSocket client) {
+    private ExitUdp(Shared exit, EventLoop loop, DatagramSocket client, User user, Share share) {
+        this.user = user;
+        this.share = share;
         this.exit = exit;
         this.loop = loop;
         this.client = client;
@@ -62,21 +69,32 @@ final class ExitUdp implements DatagramHandler {
     }
 
     /** Serves associations within their channel's limits. */
-    static ServicePorts.DatagramAcceptor acceptor(Gate gate, Loops loops, Quotas quotas, ProxyContext context) {
-        var shared = new Shared(gate, new Semaphore(16 << 20), context);
+    static ServicePorts.DatagramAcceptor acceptor(Shared exit, Loops loops, Share.All shares) {
         return (client, user) -> {
+            Share share = shares.of(user);
             if (!client.options().containsAll(Set.of(DatagramOption.DUPLEX, DatagramOption.CONNECTION_BASED))
-                    || !quotas.acquire(user)) {
+                    || !admit(exit.quotas, user, share)) {
                 client.close();
-                return datagram -> context.count("exit.udp-dropped.no-association", 1);
+                return datagram -> exit.context.count("exit.udp-dropped.no-association", 1);
             }
-            var association = new ExitUdp(shared, loops.next(), client);
-            Loops.run(association.loop, () -> association.open(() -> quotas.release(user)));
+            var association = new ExitUdp(exit, loops.next(), client, user, share);
+            Loops.run(association.loop, association::open);
             return association;
         };
     }
 
-    private void open(Runnable release) {
+    private static boolean admit(Quotas quotas, User user, Share share) {
+        if (!quotas.acquire(user)) {
+            return false;
+        }
+        if (!share.takeSocket()) {
+            quotas.release(user);
+            return false;
+        }
+        return true;
+    }
+
+    private void open() {
         ChannelFuture bound =
                 Datagrams.socket(loop, (channel, packet) -> heard(packet)).bind(0);
         socket = bound;
@@ -84,7 +102,8 @@ final class ExitUdp implements DatagramHandler {
                 loop.scheduleWithFixedDelay(this::closeIfIdle, IDLE.toSeconds(), IDLE.toSeconds(), TimeUnit.SECONDS);
         closed.addListener(done -> {
             idle.cancel(false);
-            release.run();
+            exit.quotas.release(user);
+            share.returnSocket();
             client.close();
             if (bound.channel().isRegistered()) {
                 bound.channel().close();
@@ -112,13 +131,13 @@ final class ExitUdp implements DatagramHandler {
             drop("too-long");
         } else if (!waiting.tryAcquire()) {
             drop("queue-full");
-        } else if (!exit.bytes.tryAcquire(datagram.length)) {
+        } else if (!share.takeUdpBytes(datagram.length + OVERHEAD)) {
             waiting.release();
             drop("queue-full");
         } else {
             Runnable done = () -> {
                 waiting.release();
-                exit.bytes.release(datagram.length);
+                share.returnUdpBytes(datagram.length + OVERHEAD);
             };
             Loops.run(
                     loop,
@@ -140,7 +159,12 @@ final class ExitUdp implements DatagramHandler {
             done.run();
             return;
         }
-        Future<List<InetAddress>> addresses = checked.computeIfAbsent(target, key -> exit.gate.reachable(loop, key));
+        if (target.address() == null && !checked.containsKey(target) && !exit.quotas.spend(user)) {
+            drop("over-rate-limit");
+            done.run();
+            return;
+        }
+        Future<List<InetAddress>> addresses = checked.computeIfAbsent(target, this::check);
         trim(checked);
         addresses.addListener(found -> {
             done.run();
@@ -156,6 +180,12 @@ final class ExitUdp implements DatagramHandler {
                 drop("queue-full");
             }
         });
+    }
+
+    private Future<List<InetAddress>> check(Target target) {
+        Future<List<InetAddress>> addresses = exit.gate.reachable(loop, share, target);
+        Future<?> deadline = Loops.after(exit.timeout, loop, () -> addresses.cancel(false));
+        return addresses.addListener(done -> deadline.cancel(false));
     }
 
     private void heard(DatagramPacket packet) {

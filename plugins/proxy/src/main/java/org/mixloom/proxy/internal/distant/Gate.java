@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.proxy.ProxyContext;
 import org.mixloom.proxy.internal.wire.Addresses;
+import org.mixloom.proxy.internal.wire.DnsLookup;
 import org.mixloom.proxy.internal.wire.ExitPolicy;
 import org.mixloom.proxy.internal.wire.Network;
 import org.mixloom.proxy.internal.wire.Refusal;
@@ -31,6 +32,8 @@ import org.slf4j.LoggerFactory;
 final class Gate {
     private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
     private static final int REFRESH_SECONDS = 30;
+
+    private static final List<String> LOCAL_ZONES = List.of(".internal", ".local", ".localhost", ".home.arpa");
 
     private final ExitPolicy policy;
     private final boolean allowPrivate;
@@ -51,13 +54,32 @@ final class Gate {
     }
 
     /** The target's addresses that may be reached, after at most one look-up. It fails if there is none. */
-    Future<List<InetAddress>> reachable(EventLoop loop, Target target) {
-        return find(loop, target, address -> allows(address, target.port()));
+    Future<List<InetAddress>> reachable(EventLoop loop, Share share, Target target) {
+        return find(loop, share, target, address -> allows(address, target.port()));
     }
 
     /** The target's addresses that may be told to a user. It fails if there is none. */
-    Future<List<InetAddress>> visible(EventLoop loop, Target target) {
-        return find(loop, target, this::mayReveal);
+    Future<List<InetAddress>> visible(EventLoop loop, Share share, Target target) {
+        return policy.acceptsAnything() ? find(loop, share, target, this::mayReveal) : refusal(loop);
+    }
+
+    /** Whether a user's query may be put to the exit's resolver. */
+    boolean mayAsk(DnsLookup lookup) {
+        return policy.acceptsAnything()
+                && lookup.isOrdinary()
+                && (lookup.isForTopLevelKeys() || mayLookUp(lookup.name()))
+                && lookup.reversed().map(this::mayReveal).orElse(true);
+    }
+
+    /** Names that only the exit's own network can answer would map it, even by whether they exist. */
+    private boolean mayLookUp(String name) {
+        String dotted = "." + (name.endsWith(".") ? name.substring(0, name.length() - 1) : name);
+        return allowPrivate
+                || (dotted.lastIndexOf('.') > 0 && LOCAL_ZONES.stream().noneMatch(dotted::endsWith));
+    }
+
+    private static <T> Future<T> refusal(EventLoop loop) {
+        return loop.newFailedFuture(new Refusal(Status.NOT_ALLOWED));
     }
 
     /** Whether an address may be part of an answer, which must not map the exit's own network. */
@@ -78,9 +100,15 @@ final class Gate {
         return interfaces.contains(address) || ownNames.values().stream().anyMatch(all -> all.contains(address));
     }
 
-    private Future<List<InetAddress>> find(EventLoop loop, Target target, Predicate<InetAddress> wanted) {
+    private Future<List<InetAddress>> find(EventLoop loop, Share share, Target target, Predicate<InetAddress> wanted) {
+        boolean named = target.address() == null;
+        if (named && !mayLookUp(target.host())) {
+            return refusal(loop);
+        }
         Promise<List<InetAddress>> result = loop.newPromise();
-        Future<List<InetAddress>> found = addresses(loop, target);
+        Future<List<InetAddress>> found =
+                named ? share.lookUp(loop, wish -> addresses(loop, target)) : addresses(loop, target);
+        result.addListener(done -> found.cancel(false));
         found.addListener(done -> {
             if (!done.isSuccess()) {
                 result.tryFailure(done.cause());

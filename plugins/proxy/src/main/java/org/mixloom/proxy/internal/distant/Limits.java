@@ -10,5 +10,8 @@ public record Limits(
                 min = "1")
         int streams,
 
-        @Setting(doc = "The most that one channel may open in a second.", value = "10000", min = "1")
+        @Setting(
+                doc = "The most that one channel may open in a second. Look-ups for UDP count too.",
+                value = "10000",
+                min = "1")
         int rate) {}

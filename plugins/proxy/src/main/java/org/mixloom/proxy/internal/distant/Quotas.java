@@ -3,7 +3,7 @@ package org.mixloom.proxy.internal.distant;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.mixloom.api.User;
 import org.mixloom.api.proxy.ProxyContext;
 import org.mixloom.api.socket.ResetCause;
@@ -44,7 +44,7 @@ final class Quotas {
     }
 
     /** Resets streams beyond the limits, and hands the others to the server on one of the loops. */
-    ServicePorts.StreamAcceptor guard(Loops loops, Consumer<LoopStream> server) {
+    ServicePorts.StreamAcceptor guard(Loops loops, BiConsumer<LoopStream, User> server) {
         return (stream, user) -> {
             if (!acquire(user)) {
                 stream.reset();
@@ -57,7 +57,7 @@ final class Quotas {
                     streams.remove(link);
                     release(user);
                 });
-                server.accept(link);
+                server.accept(link, user);
             });
             return link;
         };
@@ -69,6 +69,30 @@ final class Quotas {
     }
 
     synchronized boolean acquire(User user) {
+        Quota quota = refilled(user);
+        if (quota.open >= limits.streams()) {
+            context.count(service + ".over-stream-limit", 1);
+            return false;
+        }
+        if (!spend(user)) {
+            return false;
+        }
+        quota.open++;
+        return true;
+    }
+
+    /** Counts one thing against the rate, or answers false if the channel is over it. */
+    synchronized boolean spend(User user) {
+        Quota quota = refilled(user);
+        if (quota.tokens < 1) {
+            context.count(service + ".over-rate-limit", 1);
+            return false;
+        }
+        quota.tokens--;
+        return true;
+    }
+
+    private Quota refilled(User user) {
         long now = System.nanoTime();
         Quota quota = user.get(key);
         if (quota == null) {
@@ -79,13 +103,7 @@ final class Quotas {
         }
         quota.tokens = Math.min(limits.rate(), quota.tokens + (now - quota.refilled) / 1e9 * limits.rate());
         quota.refilled = now;
-        if (quota.open >= limits.streams() || quota.tokens < 1) {
-            context.count(service + (quota.tokens < 1 ? ".over-rate-limit" : ".over-stream-limit"), 1);
-            return false;
-        }
-        quota.open++;
-        quota.tokens--;
-        return true;
+        return quota;
     }
 
     synchronized void release(User user) {

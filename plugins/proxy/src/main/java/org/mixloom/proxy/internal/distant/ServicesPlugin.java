@@ -96,7 +96,9 @@ public final class ServicesPlugin implements ProxyPlugin.Distant<ServicesPlugin.
             bindings.add(ports.listen(
                     offer.port(),
                     quotas.guard(
-                            loops, link -> serve(link, addresses, offer.target().port(), context))));
+                            loops,
+                            (link, user) ->
+                                    serve(link, addresses, offer.target().port(), context))));
             ports.advertise(new MixInfo.Service(offer.name(), offer.port(), List.of()));
         });
         return () -> {

@@ -13,6 +13,8 @@ record Access(List<String> credentials, Channels channels, boolean refuseIpTarge
     static final String CREDENTIALS = "Who may connect, each as \"user:password\". If empty, anybody.";
     static final String CHANNELS = "One channel for all connections with the same credentials, or one for each.";
     static final String REFUSE_IP_TARGETS = "Refuses IP addresses as targets, since they betray a local DNS look-up.";
+    static final String PRIVATE_ANSWERS =
+            "Passes on look-up answers that hold loopback or private addresses, with which an exit could point a program at your own network.";
     static final String HANDSHAKE_TIMEOUT = "How long an application may take to make its request.";
 
     /** Refuses settings that would open the proxy to other machines without a password. */

@@ -28,6 +28,9 @@ public final class DnsPlugin implements ProxyPlugin.Local<DnsPlugin.Settings> {
                     max = "65535")
             Optional<Integer> port,
 
+            @Setting(doc = Access.PRIVATE_ANSWERS, value = "false")
+            boolean allowPrivateAnswers,
+
             @Setting(doc = "How long a TCP connection may stay without a query.", value = "30s", min = "10ms")
             Duration idleTimeout) {
         public Settings {
@@ -52,7 +55,8 @@ public final class DnsPlugin implements ProxyPlugin.Local<DnsPlugin.Settings> {
 
     @Override
     public Proxy start(Settings settings, Sockets sockets, ProxyContext context) throws IOException {
-        var server = new DnsServer(new Exits("dns", sockets, context), settings.idleTimeout());
+        var server = new DnsServer(
+                new Exits("dns", sockets, context), settings.allowPrivateAnswers(), settings.idleTimeout());
         return Listener.start("dns", loops -> {
             HostPort address =
                     loops.listen(new HostPort(settings.host(), settings.port().orElseThrow()), server::serveTcp);

@@ -19,6 +19,7 @@ import org.mixloom.proxy.internal.net.Datagrams;
 import org.mixloom.proxy.internal.net.Frames;
 import org.mixloom.proxy.internal.net.Loops;
 import org.mixloom.proxy.internal.wire.DnsLookup;
+import org.mixloom.proxy.internal.wire.Network;
 import org.mixloom.proxy.internal.wire.Refusal;
 import org.mixloom.proxy.internal.wire.Request;
 import org.mixloom.proxy.internal.wire.Status;
@@ -29,9 +30,11 @@ final class DnsServer {
 
     private final Semaphore pending = new Semaphore(MAX_PENDING);
     private final Exits exits;
+    private final boolean allowPrivateAnswers;
     private final Duration idleTimeout;
 
-    DnsServer(Exits exits, Duration idleTimeout) {
+    DnsServer(Exits exits, boolean allowPrivateAnswers, Duration idleTimeout) {
+        this.allowPrivateAnswers = allowPrivateAnswers;
         this.exits = exits;
         this.idleTimeout = idleTimeout;
     }
@@ -68,7 +71,7 @@ final class DnsServer {
             answer.addListener(done -> {
                 pending.release();
                 if (done.isSuccess() && DnsLookup.answers(answer.getNow(), 0)) {
-                    reply.accept(lookup.reply(answer.getNow(), overUdp));
+                    reply.accept(checked(lookup, answer.getNow(), overUdp));
                 } else {
                     boolean refused = !done.isSuccess() && Refusal.statusOf(done.cause()) == Status.NOT_ALLOWED;
                     reply.accept(lookup.error(refused ? DnsResponseCode.REFUSED : DnsResponseCode.SERVFAIL));
@@ -76,6 +79,20 @@ final class DnsServer {
             });
         }
         return true;
+    }
+
+    /** The exit chooses the answer, and could point a program at this machine or its network. */
+    private byte[] checked(DnsLookup lookup, byte[] response, boolean overUdp) {
+        try {
+            if (allowPrivateAnswers || DnsLookup.addressesIn(response).stream().noneMatch(Network::isPrivate)) {
+                return lookup.reply(response, overUdp);
+            }
+            exits.count("private-answer");
+            return lookup.error(DnsResponseCode.REFUSED);
+        } catch (Refusal e) {
+            exits.count("malformed-answer");
+            return lookup.error(DnsResponseCode.SERVFAIL);
+        }
     }
 
     private final class Connection extends ChannelInboundHandlerAdapter {

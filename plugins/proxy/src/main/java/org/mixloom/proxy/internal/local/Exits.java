@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.mixloom.api.GlobalId;
 import org.mixloom.api.MixInfo;
 import org.mixloom.api.proxy.ProxyContext;
 import org.mixloom.api.socket.DatagramHandler;
@@ -50,11 +53,6 @@ final class Exits {
         this.context = context;
     }
 
-    /** Any exit. */
-    private static Destination any(String isolation) {
-        return new Destination(mix -> mix.service(Request.EXIT_SERVICE).isPresent(), Request.EXIT_PORT, isolation);
-    }
-
     /** Adds one to a counter of the proxy's. */
     void count(String name) {
         context.count(proxy + "." + name, 1);
@@ -84,10 +82,13 @@ final class Exits {
         });
     }
 
-    /** Puts a question to any exit. The result is its answer, or a {@link Refusal}. */
+    /** Puts a question to any exit that accepts something. The result is its answer, or a {@link Refusal}. */
     Future<byte[]> ask(EventLoop loop, Request request, String isolation) {
         Promise<byte[]> answer = loop.newPromise();
-        LoopStream link = open(loop, any(isolation), request);
+        LoopStream link = open(
+                loop,
+                new Destination(mix -> offers(mix, ExitPolicy::acceptsAnything), Request.EXIT_PORT, isolation),
+                request);
         if (link == null) {
             return answer.setFailure(new Refusal(Status.FAILED));
         }
@@ -106,10 +107,20 @@ final class Exits {
         return answer;
     }
 
-    /** Opens a UDP association at any exit. */
-    DatagramSocket openDatagrams(String isolation, DatagramHandler handler) {
+    /** The exits whose published policy may take the target. */
+    Set<GlobalId> allowing(Target target) {
+        return sockets.mixes().stream()
+                .filter(mix -> allows(mix, target))
+                .map(MixInfo::id)
+                .collect(Collectors.toSet());
+    }
+
+    /** Opens a UDP association at one of these exits. */
+    DatagramSocket openDatagrams(Set<GlobalId> among, String isolation, DatagramHandler handler) {
         return sockets.openDatagrams(
-                any(isolation), Set.of(DatagramOption.DUPLEX, DatagramOption.CONNECTION_BASED), handler);
+                new Destination(mix -> among.contains(mix.id()), Request.EXIT_PORT, isolation),
+                Set.of(DatagramOption.DUPLEX, DatagramOption.CONNECTION_BASED),
+                handler);
     }
 
     private static void collect(LoopStream link, ByteBuf body, Promise<byte[]> answer) {
@@ -161,8 +172,12 @@ final class Exits {
     }
 
     private boolean allows(MixInfo mix, Target target) {
+        return offers(mix, policy -> policy.mayAccept(target));
+    }
+
+    private boolean offers(MixInfo mix, Predicate<ExitPolicy> wanted) {
         return mix.service(Request.EXIT_SERVICE)
-                .filter(exit -> policy(exit.terms()).mayAccept(target))
+                .filter(exit -> wanted.test(policy(exit.terms())))
                 .isPresent();
     }
 

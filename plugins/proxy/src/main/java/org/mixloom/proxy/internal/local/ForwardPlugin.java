@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.InvalidSettingException;
 import org.mixloom.api.MixInfo;
@@ -38,10 +40,16 @@ public final class ForwardPlugin implements ProxyPlugin.Local<ForwardPlugin.Sett
             Optional<HostPort> target,
 
             @Setting(doc = "In place of a target, the name of a service that a mix offers.")
-            Optional<String> service) {
+            Optional<String> service,
+
+            @Setting(doc = "The one mix whose offer of the service counts. Without it, any mix can claim the name.")
+            Optional<GlobalId> mix) {
         public Port {
             if (target.isPresent() == service.isPresent()) {
                 throw new InvalidSettingException("target", "or service must be set, but not both");
+            }
+            if (mix.isPresent() && service.isEmpty()) {
+                throw new InvalidSettingException("mix", "goes only with service");
             }
             try {
                 target.ifPresent(to -> Target.of(to.host(), to.port()));
@@ -88,7 +96,7 @@ public final class ForwardPlugin implements ProxyPlugin.Local<ForwardPlugin.Sett
             for (Port port : settings.ports()) {
                 Consumer<SocketChannel> accept = port.target().isPresent()
                         ? toTarget(port.target().get(), exits)
-                        : channel -> toService(channel, port.service().orElseThrow(), sockets, exits);
+                        : channel -> toService(channel, port, sockets, exits);
                 addresses.add(loops.listen(new HostPort(settings.host(), port.port()), accept));
             }
             return addresses;
@@ -104,8 +112,12 @@ public final class ForwardPlugin implements ProxyPlugin.Local<ForwardPlugin.Sett
         });
     }
 
-    private static void toService(SocketChannel channel, String name, Sockets sockets, Exits exits) {
+    private static void toService(SocketChannel channel, Port forwarded, Sockets sockets, Exits exits) {
+        String name = forwarded.service().orElseThrow();
+        Predicate<MixInfo> trusted =
+                mix -> forwarded.mix().map(mix.id()::equals).orElse(true);
         var offers = sockets.mixes().stream()
+                .filter(trusted)
                 .flatMap(mix -> mix.service(name).stream())
                 .toList();
         // Names are not reserved. If mixes disagree on the port, it is not one service.
@@ -118,7 +130,10 @@ public final class ForwardPlugin implements ProxyPlugin.Local<ForwardPlugin.Sett
         }
         int port = offers.get(0).port();
         var destination = new Destination(
-                mix -> mix.service(name).filter(offer -> offer.port() == port).isPresent(), port, "");
+                trusted.and(mix ->
+                        mix.service(name).filter(offer -> offer.port() == port).isPresent()),
+                port,
+                "");
         LoopStream link = LoopStream.open(channel.eventLoop(), sockets, destination);
         if (link == null) {
             refuse(channel, "the network carries no streams");

@@ -22,7 +22,8 @@ import org.mixloom.proxy.internal.wire.Target;
 /** Reads the head of a connection's one request, and hands it on as a tunnel or as a plain exchange. */
 final class HttpHandshake extends Handshake {
     // Not java.net.URI, which refuses characters that browsers leave in a query.
-    private static final Pattern URL = Pattern.compile("(?i)http://(?:[^/?#]*@)?([^/?#]+)([^#]*).*");
+    // Possessive and with a dot that takes any character, so that no input makes it backtrack.
+    private static final Pattern URL = Pattern.compile("(?is)http://(?>[^/?#]*@)?+([^/?#]++)([^#]*+).*+");
     private static final Pattern AUTHORITY = Pattern.compile("(\\[[^]]+]|[^:]+)(?::(\\d{1,5})?)?");
     private static final Pattern BASIC = Pattern.compile("(?i)basic +(\\S+)");
 

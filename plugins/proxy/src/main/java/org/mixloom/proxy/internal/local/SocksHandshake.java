@@ -18,12 +18,14 @@ import io.netty.handler.codec.socksx.v5.Socks5InitialRequestDecoder;
 import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequest;
 import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequestDecoder;
 import io.netty.util.concurrent.Future;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.mixloom.proxy.internal.wire.Addresses;
+import org.mixloom.proxy.internal.wire.Network;
 import org.mixloom.proxy.internal.wire.Refusal;
 import org.mixloom.proxy.internal.wire.Request;
 import org.mixloom.proxy.internal.wire.Status;
@@ -47,13 +49,15 @@ final class SocksHandshake extends Handshake {
     };
 
     private final Access access;
+    private final boolean allowPrivateAnswers;
     private boolean version4;
     private String user = "";
     private String password = "";
 
-    SocksHandshake(SocketChannel channel, Exits exits, Access access, Duration timeout) {
+    SocksHandshake(SocketChannel channel, Exits exits, Access access, boolean allowPrivateAnswers, Duration timeout) {
         super(channel, exits, timeout);
         this.access = access;
+        this.allowPrivateAnswers = allowPrivateAnswers;
     }
 
     @Override
@@ -185,11 +189,20 @@ final class SocksHandshake extends Handshake {
             if (!done.isSuccess()) {
                 refuse(Refusal.statusOf(done.cause()));
             } else if (answer.getNow().length == 4 || (answer.getNow().length == 16 && !version4)) {
-                closeWith(reply(Status.OK, Target.of(Addresses.of(answer.getNow()), 0)));
+                resolved(Addresses.of(answer.getNow()));
             } else {
                 refuse(Status.HOST_UNREACHABLE);
             }
         });
+    }
+
+    private void resolved(InetAddress address) {
+        if (allowPrivateAnswers || !Network.isPrivate(address)) {
+            closeWith(reply(Status.OK, Target.of(address, 0)));
+        } else {
+            exits.count("private-answer");
+            refuse(Status.NOT_ALLOWED);
+        }
     }
 
     private void refuse(Status status) {

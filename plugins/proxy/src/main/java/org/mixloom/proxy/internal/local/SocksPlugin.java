@@ -34,6 +34,9 @@ public final class SocksPlugin implements ProxyPlugin.Local<SocksPlugin.Settings
             @Setting(doc = Access.REFUSE_IP_TARGETS, value = "false")
             boolean refuseIpTargets,
 
+            @Setting(doc = Access.PRIVATE_ANSWERS, value = "false")
+            boolean allowPrivateAnswers,
+
             @Setting(doc = Access.HANDSHAKE_TIMEOUT, value = "30s", min = "10ms")
             Duration handshakeTimeout) {
         public Settings {
@@ -62,8 +65,9 @@ public final class SocksPlugin implements ProxyPlugin.Local<SocksPlugin.Settings
     public Proxy start(Settings settings, Sockets sockets, ProxyContext context) throws IOException {
         var exits = new Exits("socks", sockets, context);
         var access = new Access(settings.credentials(), settings.channels(), settings.refuseIpTargets());
-        Consumer<SocketChannel> accept = channel ->
-                channel.pipeline().addLast(new SocksHandshake(channel, exits, access, settings.handshakeTimeout()));
+        Consumer<SocketChannel> accept = channel -> channel.pipeline()
+                .addLast(new SocksHandshake(
+                        channel, exits, access, settings.allowPrivateAnswers(), settings.handshakeTimeout()));
         return Listener.start(
                 "socks", loops -> List.of(loops.listen(new HostPort(settings.host(), settings.port()), accept)));
     }

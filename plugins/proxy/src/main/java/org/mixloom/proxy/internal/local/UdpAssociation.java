@@ -12,8 +12,11 @@ import io.netty.channel.socket.DatagramPacket;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.util.ReferenceCountUtil;
 import java.net.InetSocketAddress;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.mixloom.api.GlobalId;
 import org.mixloom.api.socket.DatagramHandler;
 import org.mixloom.api.socket.DatagramSocket;
 import org.mixloom.api.socket.ResetCause;
@@ -30,14 +33,15 @@ final class UdpAssociation extends ChannelInboundHandlerAdapter {
     private final Access access;
     private final String isolation;
     private final Semaphore waiting = new Semaphore(MAX_WAITING_BYTES);
+    private final UdpPaths paths;
     private int applicationPort;
-    private @Nullable DatagramSocket exit;
 
     /** With a port of 0, the application is whoever sends first from the connection's host. */
     UdpAssociation(SocketChannel control, int applicationPort, Exits exits, Access access, String isolation) {
         this.control = control;
         this.applicationPort = applicationPort;
         this.exits = exits;
+        this.paths = new UdpPaths(exits);
         this.access = access;
         this.isolation = isolation;
     }
@@ -51,9 +55,7 @@ final class UdpAssociation extends ChannelInboundHandlerAdapter {
             if (done.isSuccess()) {
                 control.closeFuture().addListener(closed -> {
                     bound.channel().close();
-                    if (exit != null) {
-                        exit.close();
-                    }
+                    paths.close();
                 });
             }
         });
@@ -75,16 +77,18 @@ final class UdpAssociation extends ChannelInboundHandlerAdapter {
             return;
         }
         applicationPort = sender.getPort();
-        if (exit == null) {
-            try {
-                exit = exits.openDatagrams(isolation, new Replies(socket, sender));
-            } catch (IllegalStateException e) {
-                drop("network-has-no-replies");
-                control.close();
-                return;
-            }
+        DatagramSocket exit;
+        try {
+            exit = paths.to(target, among -> new Replies(socket, sender).open(among));
+        } catch (IllegalStateException e) {
+            drop("network-has-no-replies");
+            control.close();
+            return;
         }
-        if (!exit.send(ByteBufUtil.getBytes(target.write(Unpooled.buffer()).writeBytes(data)))) {
+        if (exit == null) {
+            drop("not-allowed");
+        } else if (!exit.send(
+                ByteBufUtil.getBytes(target.write(Unpooled.buffer()).writeBytes(data)))) {
             drop("queue-full");
         }
     }
@@ -113,10 +117,16 @@ final class UdpAssociation extends ChannelInboundHandlerAdapter {
     private final class Replies implements DatagramHandler {
         private final Channel socket;
         private final InetSocketAddress application;
+        private @Nullable DatagramSocket path;
 
         Replies(Channel socket, InetSocketAddress application) {
             this.socket = socket;
             this.application = application;
+        }
+
+        DatagramSocket open(Set<GlobalId> among) {
+            path = exits.openDatagrams(among, isolation, this);
+            return path;
         }
 
         @Override
@@ -138,7 +148,7 @@ final class UdpAssociation extends ChannelInboundHandlerAdapter {
         @Override
         public void onClosed(ResetCause cause) {
             exits.count("udp-path-closed");
-            Loops.run(socket.eventLoop(), () -> exit = null);
+            Loops.run(socket.eventLoop(), () -> paths.forget(Objects.requireNonNull(path)));
         }
     }
 }

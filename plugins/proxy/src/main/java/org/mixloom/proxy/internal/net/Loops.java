@@ -83,7 +83,6 @@ public final class Loops implements AutoCloseable {
                 .channel(NioSocketChannel.class)
                 .disableResolver()
                 .option(ChannelOption.AUTO_READ, false)
-                .option(ChannelOption.SO_KEEPALIVE, true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
                 .handler(new ChannelInitializer<SocketChannel>() {
                     @Override
@@ -122,7 +121,7 @@ public final class Loops implements AutoCloseable {
     }
 
     private static void prepare(SocketChannel channel) {
-        channel.config().setAllowHalfClosure(true).setRecvByteBufAllocator(new ReadSize());
+        channel.config().setKeepAlive(true).setAllowHalfClosure(true).setRecvByteBufAllocator(new ReadSize());
     }
 
     @Override

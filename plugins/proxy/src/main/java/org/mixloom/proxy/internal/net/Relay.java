@@ -7,6 +7,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.util.concurrent.Future;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.mixloom.api.socket.AnonStream;
 
 /**
@@ -14,16 +17,22 @@ import org.mixloom.api.socket.AnonStream;
  * breaks one side resets the other, so that a cut transfer never looks complete.
  */
 public final class Relay extends ChannelInboundHandlerAdapter {
+    private static final Duration HALF_CLOSED_IDLE = Duration.ofHours(1);
+
     private final SocketChannel channel;
     private final LoopStream link;
     private final AnonStream stream;
     private final ReadSize readSize;
+    private final Duration halfClosedIdle;
+    private boolean watchingIdle;
+    private boolean moved;
     private boolean unflushed;
     private boolean inputEnded;
     private boolean writing;
     private boolean outputEnded;
 
-    private Relay(SocketChannel channel, LoopStream link) {
+    private Relay(SocketChannel channel, LoopStream link, Duration halfClosedIdle) {
+        this.halfClosedIdle = halfClosedIdle;
         this.channel = channel;
         this.link = link;
         this.stream = link.stream();
@@ -32,7 +41,12 @@ public final class Relay extends ChannelInboundHandlerAdapter {
 
     /** Starts the direction from the connection, which {@link Loops} made, to the stream. Call it on their loop. */
     public static Relay attach(SocketChannel channel, LoopStream link) {
-        var relay = new Relay(channel, link);
+        return attach(channel, link, HALF_CLOSED_IDLE);
+    }
+
+    /** The same. Once one direction has ended, a silence of one to two times {@code halfClosedIdle} resets both sides. */
+    public static Relay attach(SocketChannel channel, LoopStream link, Duration halfClosedIdle) {
+        var relay = new Relay(channel, link, halfClosedIdle);
         // From here on any close is a reset, even that by the kernel when this process is killed.
         channel.config().setSoLinger(0);
         channel.pipeline().addLast(relay);
@@ -60,6 +74,7 @@ public final class Relay extends ChannelInboundHandlerAdapter {
         if (data.isReadable()) {
             stream.write(ByteBufUtil.getBytes(data));
             unflushed = true;
+            moved = true;
             readIfRoom();
         }
         data.release();
@@ -78,6 +93,7 @@ public final class Relay extends ChannelInboundHandlerAdapter {
         if (event instanceof ChannelInputShutdownEvent && !inputEnded) {
             inputEnded = true;
             stream.shutdownOutput();
+            watchIdle();
             closeIfDone();
         }
     }
@@ -105,6 +121,9 @@ public final class Relay extends ChannelInboundHandlerAdapter {
             abort();
             return;
         }
+        if (!watchingIdle && link.ended()) {
+            watchIdle();
+        }
         if (!channel.config().isAutoRead()) {
             readIfRoom();
         }
@@ -123,6 +142,7 @@ public final class Relay extends ChannelInboundHandlerAdapter {
 
     private void write(ByteBuf data) {
         int length = data.readableBytes();
+        moved = true;
         ChannelFuture written = channel.writeAndFlush(data);
         if (written.isSuccess()) {
             stream.consumed(length);
@@ -151,6 +171,24 @@ public final class Relay extends ChannelInboundHandlerAdapter {
                 }
             });
         }
+    }
+
+    /** A peer that has ended its output and then vanishes sends nothing that would tell. */
+    private void watchIdle() {
+        if (!watchingIdle) {
+            watchingIdle = true;
+            long period = halfClosedIdle.toNanos();
+            Future<?> check =
+                    link.loop().scheduleWithFixedDelay(this::abortIfIdle, period, period, TimeUnit.NANOSECONDS);
+            link.whenFinished(() -> check.cancel(false));
+        }
+    }
+
+    private void abortIfIdle() {
+        if (!moved) {
+            abort();
+        }
+        moved = false;
     }
 
     private void closeIfDone() {

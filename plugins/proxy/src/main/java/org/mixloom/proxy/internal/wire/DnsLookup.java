@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,6 +36,9 @@ public final class DnsLookup {
     private static final int DNSSEC_OK = 0x8000;
     private static final int PLAIN_SIZE = 512;
     private static final int EDNS_SIZE = 1232;
+    private static final List<Integer> SERVICE_BINDINGS = List.of(64, 65);
+    private static final int IPV4_HINT = 4;
+    private static final int IPV6_HINT = 6;
     private static final Pattern REVERSE = Pattern.compile("(?i)(.+)\\.(in-addr|ip6)\\.arpa\\.");
 
     private final int id;
@@ -75,7 +79,7 @@ public final class DnsLookup {
         }
     }
 
-    /** The addresses in a response's records. */
+    /** The addresses in a response's records, with the hints in SVCB and HTTPS records. */
     public static List<InetAddress> addressesIn(byte[] response) {
         var found = new ArrayList<InetAddress>();
         ByteBuf in = Unpooled.wrappedBuffer(response);
@@ -88,12 +92,30 @@ public final class DnsLookup {
                 if (record instanceof DnsRawRecord raw
                         && List.of(DnsRecordType.A, DnsRecordType.AAAA).contains(raw.type())) {
                     found.add(Addresses.of(ByteBufUtil.getBytes(raw.content())));
+                } else if (record instanceof DnsRawRecord raw
+                        && SERVICE_BINDINGS.contains(raw.type().intValue())) {
+                    addHints(raw.content().duplicate(), found);
                 }
             });
         } catch (Exception e) {
             throw new Refusal(Status.FAILED);
         }
         return found;
+    }
+
+    /** RFC 9460: a priority, a name that is never compressed, and parameters of key, length and value. */
+    private static void addHints(ByteBuf in, List<InetAddress> found) {
+        in.skipBytes(2);
+        for (int label = in.readUnsignedByte(); label > 0; label = in.readUnsignedByte()) {
+            in.skipBytes(label);
+        }
+        while (in.isReadable()) {
+            int key = in.readUnsignedShort();
+            ByteBuf value = in.readSlice(in.readUnsignedShort());
+            while ((key == IPV4_HINT || key == IPV6_HINT) && value.isReadable()) {
+                found.add(Addresses.of(ByteBufUtil.getBytes(value.readSlice(key == IPV4_HINT ? 4 : 16))));
+            }
+        }
     }
 
     /** Whether the message is a response with this identifier. */
@@ -112,6 +134,17 @@ public final class DnsLookup {
         return (flags & OPCODE) == 0
                 && question.dnsClass() == DnsRecord.CLASS_IN
                 && !List.of(DnsRecordType.AXFR, DnsRecordType.IXFR).contains(question.type());
+    }
+
+    /** The name in the question, in lower case. */
+    public String name() {
+        return question.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether it asks for the DNSSEC keys of the root or a top-level domain, which a validating program needs. */
+    public boolean isForTopLevelKeys() {
+        return name().indexOf('.') == name().length() - 1
+                && List.of(DnsRecordType.DS, DnsRecordType.DNSKEY).contains(question.type());
     }
 
     /** The address whose name a reverse look-up asks for. */

@@ -69,9 +69,17 @@ public final class ExitPolicy {
     /** Whether it is worth asking the exit. For a name, that is so if some address is allowed on the port. */
     public boolean mayAccept(Target target) {
         InetAddress address = target.address();
-        return address != null
-                ? accepts(address, target.port())
-                : first(target.port(), rule -> rule.accepts || rule.everywhere);
+        return address != null ? accepts(address, target.port()) : isOpen(target.port());
+    }
+
+    /** Whether some address is allowed on some port. */
+    public boolean acceptsAnything() {
+        // The answer can change only where a rule's ports begin or end.
+        return rules.stream().anyMatch(rule -> isOpen(rule.from) || isOpen(rule.to + 1));
+    }
+
+    private boolean isOpen(int port) {
+        return first(port, rule -> rule.accepts || rule.everywhere);
     }
 
     private boolean decide(InetAddress address, int port) {
