@@ -10,7 +10,7 @@ public enum Capability {
     RELIABLE,
     /** Works with channels. A recoding scheme with this capability is a {@link ChannelRecoding}. */
     CONNECTION_BASED,
-    /** Keeps the messages of one channel in order. */
+    /** Keeps the messages of one channel in order. A recoding scheme: refuses any cell but the next, at every hop. */
     ORDER_PRESERVING,
     /** A message has the same size on every link, so its size does not show its position on the route. */
     LENGTH_PRESERVING,

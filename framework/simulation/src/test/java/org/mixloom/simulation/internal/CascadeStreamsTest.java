@@ -24,6 +24,7 @@ class CascadeStreamsTest {
     @ValueSource(
             strings = {
                 "",
+                "recoding.plugin = rsa-aes-channel",
                 "mixes = 1",
                 "mixes = 5, hops = 5, recoding.payload-size = 128",
                 "recoding { plugin = rsa-aes-channel, cipher = ofb-hmac, aes-key-size = 256 }",
@@ -146,6 +147,36 @@ class CascadeStreamsTest {
         assertThat(lab.mixes)
                 .as("idle channels close, except the shared one")
                 .allMatch(mix -> mix.node().channels() == 1);
+    }
+
+    @Test
+    void aSmallStreamIsNotKeptWaitingByBulkOnes() {
+        var lab = new Lab("");
+        List<Talker> bulk = List.of(Talker.sending(0), Talker.sending(0));
+        lab.join(100, bulk.get(0), Talker.sending(Talker.ENDLESS));
+        lab.join(101, bulk.get(1), Talker.sending(Talker.ENDLESS));
+        lab.runUntil(() -> bulk.get(0).received > 2 * MIB);
+        Duration start = lab.now();
+        lab.assertEchoes(100);
+        assertThat(lab.now().minus(start)).as("about two round trips").isLessThan(Duration.ofMillis(30));
+        assertThat(bulk.get(1).received)
+                .isCloseTo(bulk.get(0).received, org.assertj.core.data.Percentage.withPercentage(20));
+    }
+
+    @Test
+    void aSessionWithTooManyIdleStreamsIsTheOneThatEnds() {
+        var lab = new Lab("", "memory-budget = 1MiB", 1);
+        Talker modest =
+                lab.connect(Destination.anyMix(Lab.ECHO), Talker.sending(1).onlyAfterTheEnd());
+        lab.runFor(Duration.ofSeconds(1));
+        List<Talker> greedy = IntStream.range(0, 400)
+                .mapToObj(i -> lab.connect(
+                        Destination.anyMix(Lab.ECHO).isolatedBy("greedy"),
+                        Talker.sending(1).onlyAfterTheEnd()))
+                .toList();
+        lab.runFor(Duration.ofSeconds(1));
+        assertThat(greedy).allMatch(talker -> talker.reset == ResetCause.PATH_BROKEN);
+        assertThat(modest.reset).isNull();
     }
 
     @Test

@@ -231,7 +231,9 @@ final class Rules {
                 .filter(sender -> network.sockets() != SocketType.ONE_WAY_DATAGRAMS
                         || sender.key().equals("sender"))
                 .toList();
-        if (!strategy.chosen().has(Capability.MAY_HOLD_FOREVER) || unpadded.isEmpty()) {
+        // Loops pass every pool, so they push datagrams through.
+        boolean loops = !streams && network.mixLoopRate() > 0;
+        if (!strategy.chosen().has(Capability.MAY_HOLD_FOREVER) || unpadded.isEmpty() || loops) {
             return;
         }
         String cause = "it can hold a message for ever unless others arrive, and no padding comes from "

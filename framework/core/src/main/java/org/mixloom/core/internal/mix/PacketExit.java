@@ -192,8 +192,10 @@ final class PacketExit implements Exit.Terminal {
             sweeping = true;
             host.scope().lane().schedule(Session.KEEP_ALIVE.toNanos() / 4, () -> {
                 Duration allowance = parts.network().roundTripAllowance();
-                closeSilent(lone, allowance.multipliedBy(2));
-                closeSilent(lasting, allowance.plus(Session.KEEP_ALIVE.multipliedBy(5)));
+                // A datagram that is still being resent must find its session, or it would arrive twice.
+                Duration resending = allowance.plusNanos(host.path().giveUpAfter());
+                closeSilent(lone, resending);
+                closeSilent(lasting, resending.plus(Session.KEEP_ALIVE.multipliedBy(5)));
                 sweeping = false;
                 sweepLater();
             });

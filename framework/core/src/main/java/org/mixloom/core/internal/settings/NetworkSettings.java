@@ -33,8 +33,7 @@ public record NetworkSettings(
         @Setting(value = "tcp", doc = "Layer 1 between mixes.")
         Chosen<TransportPlugin<?>> mixLink,
 
-        @Setting(value = "rsa-aes-channel", doc = "Layer 2.")
-        Chosen<RecodingPlugin<?>> recoding,
+        @Setting(value = "hybrid-channel", doc = "Layer 2.") Chosen<RecodingPlugin<?>> recoding,
 
         @Setting(value = "no-delay", doc = "Layer 3 at a mix.")
         Chosen<StrategyPlugin<?>> strategy,
@@ -168,7 +167,9 @@ public record NetworkSettings(
 
     /** Whether the layers below Layer 4 deliver every cell of a channel, in order. */
     public boolean orderedAndReliable() {
+        // Only a scheme that refuses a gap or a swap stops a corrupt mix from making one.
         return recoding.has(Capability.CONNECTION_BASED)
+                && recoding.has(Capability.ORDER_PRESERVING)
                 && strategy.has(Capability.RELIABLE)
                 && (keepChannelOrder || strategy.has(Capability.ORDER_PRESERVING))
                 && List.of(clientLink, mixLink).stream()

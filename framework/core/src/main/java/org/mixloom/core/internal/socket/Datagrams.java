@@ -82,6 +82,13 @@ final class Datagrams {
                 && (orders == null || orders.values().stream().allMatch(Resequencer::isEmpty));
     }
 
+    long bookkeepingBytes() {
+        long sockets = open.size() + (orders == null ? 0L : orders.size());
+        long closings = loose.closings().size()
+                + (sequenced == null ? 0L : sequenced.closings().size());
+        return sockets * Bookkeeping.SOCKET_BYTES + closings * Bookkeeping.FRAME_BYTES;
+    }
+
     boolean hasFrames(boolean inSequence) {
         return inSequence ? sequenced != null && !sequenced.isEmpty() : !loose.isEmpty();
     }

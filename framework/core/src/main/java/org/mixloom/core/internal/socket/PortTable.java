@@ -13,6 +13,7 @@ import org.mixloom.api.socket.StreamSocket;
 public final class PortTable implements ServicePorts {
     private final Map<Integer, StreamAcceptor> streams = new ConcurrentHashMap<>();
     private final Map<Integer, DatagramAcceptor> datagrams = new ConcurrentHashMap<>();
+    private final Bookkeeping bookkeeping = new Bookkeeping();
     private final Consumer<MixInfo.Service> advertiser;
 
     public PortTable(Consumer<MixInfo.Service> advertiser) {
@@ -60,6 +61,10 @@ public final class PortTable implements ServicePorts {
     /** The table as one session meets it. */
     final class Visitor {
         private final User user = new User();
+
+        Bookkeeping bookkeeping() {
+            return bookkeeping;
+        }
 
         User user() {
             return user;

@@ -13,6 +13,7 @@ import org.mixloom.core.internal.queue.MemoryBudget;
 /** Rejoins one session's datagrams from parts that come in any order, twice or never. */
 final class Reassembly {
     private static final int MAX_INCOMPLETE = 1024;
+    private static final int INCOMPLETE_BYTES = 400;
 
     private final SocketHost host;
     private final Runnable breakSession;
@@ -40,6 +41,7 @@ final class Reassembly {
                     reliable,
                     host.budget().open(() -> host.scope().lane().execute(() -> giveUp(number))));
             incomplete.put(number, datagram);
+            datagram.account.add(INCOMPLETE_BYTES);
         }
         if (count != datagram.count
                 || datagram.bytes + part.length > DatagramSocket.MAX_BYTES + Datagrams.partSize(host)) {

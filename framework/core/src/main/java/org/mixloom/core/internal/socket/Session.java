@@ -14,15 +14,20 @@ public final class Session {
     /** Where a close can be lost, a client sends at least this often, so that mixes can free what falls silent. */
     public static final Duration KEEP_ALIVE = Duration.ofSeconds(60);
 
+    private final SocketHost host;
+    private final PortTable.@Nullable Visitor services;
     private final Streams streams;
     private final Datagrams datagrams;
     private final Carrier carrier;
     private final Runnable changed;
     private final Runnable broken;
+    private long weight;
     private boolean nudged;
     private boolean heardFromPeer;
 
     private Session(SocketHost host, PortTable.@Nullable Visitor services, Runnable changed, Runnable broken) {
+        this.host = host;
+        this.services = services;
         this.broken = broken;
         this.changed = changed;
         streams = new Streams(host, services, changed);
@@ -87,6 +92,7 @@ public final class Session {
     /** Hands each stream's new data to its reader in one piece. */
     public void deliver() {
         streams.deliver();
+        weigh(streams.bookkeepingBytes() + datagrams.bookkeepingBytes());
     }
 
     public boolean heardFromPeer() {
@@ -103,10 +109,18 @@ public final class Session {
         streams.failAll(cause);
         datagrams.failAll(cause);
         carrier.close();
+        weigh(0);
     }
 
     void giveUp() {
         broken.run();
+    }
+
+    private void weigh(long bytes) {
+        if (services != null && bytes != weight) {
+            weight = bytes;
+            services.bookkeeping().weigh(host, this, bytes);
+        }
     }
 
     void attach(Stream stream, int port) {

@@ -5,6 +5,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ final class Streams {
     // Only a peer that makes us answer, and never lets us send, gets near this.
     private static final int MAX_CONTROL_FRAMES = 4 * MAX_STREAMS;
     private static final int REFUSED = 1;
+    // Turns of a single cell would cost the reader one system call for each.
+    private static final int TURN_BYTES = 16 << 10;
 
     private record Control(FrameType type, int stream, int value) {}
 
@@ -29,8 +32,10 @@ final class Streams {
     private final Runnable changed;
     private final Int2ObjectMap<Stream> open = new Int2ObjectLinkedOpenHashMap<>(2);
     private final Queue<Control> control = new ArrayDeque<>(0);
-    private final Queue<Stream> turns = new ArrayDeque<>(0);
+    private final Deque<Stream> turns = new ArrayDeque<>(0);
     private final List<Stream> undelivered = new ArrayList<>(0);
+    private @Nullable Stream writing;
+    private int turnBytes;
     private long sendableBytes;
     private int urgentStreams;
     private int lastNumber;
@@ -43,6 +48,10 @@ final class Streams {
 
     int count() {
         return open.size();
+    }
+
+    long bookkeepingBytes() {
+        return (long) open.size() * Bookkeeping.SOCKET_BYTES + (long) control.size() * Bookkeeping.FRAME_BYTES;
     }
 
     boolean isIdle() {
@@ -76,7 +85,11 @@ final class Streams {
     }
 
     void wantsTurn(Stream stream) {
-        turns.add(stream);
+        if (stream.equals(writing) && turnBytes < TURN_BYTES) {
+            turns.addFirst(stream);
+        } else {
+            turns.add(stream);
+        }
     }
 
     void forget(int number) {
@@ -102,7 +115,14 @@ final class Streams {
         }
         // Data waits for all control frames, so that none overtakes its stream's open.
         while (control.isEmpty() && !turns.isEmpty() && out.remaining() > FrameType.HEADER) {
-            turns.remove().takeTurn(out);
+            Stream next = turns.remove();
+            turnBytes += out.remaining();
+            writing = next;
+            next.takeTurn(out);
+            writing = null;
+            if (turnBytes >= TURN_BYTES || !next.equals(turns.peek())) {
+                turnBytes = 0;
+            }
         }
     }
 

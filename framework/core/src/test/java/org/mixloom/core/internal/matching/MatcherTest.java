@@ -88,7 +88,7 @@ class MatcherTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             mixes = 2, hops = 3                                                     | hops = 3 does not fit mixes = 2            | Lower hops
-            mixes = 6, hops = 6                                                     | rsa-aes-channel does not fit hops = 6      | hops must be at most 5
+            mixes = 6, hops = 6                                                     | hybrid-channel does not fit hops = 6      | hops must be at most 5
             client-link = diode                                                     | diode carries no replies                   | for client-link, tcp.
             recoding = sphinx, strategy = no-delay, sockets = datagrams, peer-to-peer = true | peer-to-peer does not fit topology = cascade | free-route
             sockets = datagrams, topology = free-route                              | a channel needs a fixed chain              | for recoding, sphinx.
@@ -110,7 +110,7 @@ class MatcherTest {
     void aPoolUnderOrderedChannelsAndStreamsHasTwoFaults() {
         assertThat(faults("strategy { plugin = threshold-pool, threshold = 5 }"))
                 .containsExactly(
-                        "recoding rsa-aes-channel does not fit strategy threshold-pool: threshold-pool changes the order of messages, "
+                        "recoding hybrid-channel does not fit strategy threshold-pool: threshold-pool changes the order of messages, "
                                 + "which matters because its counters must stay in step. Set keep-channel-order = true. "
                                 + "Installed alternatives: for strategy, no-delay; for recoding, sphinx or tolerant.",
                         "sockets = streams does not fit strategy threshold-pool: it can hold a message for ever unless others arrive, "
@@ -149,7 +149,7 @@ class MatcherTest {
                 .hasSize(2)
                 .last()
                 .asString()
-                .contains("mix-loop-rate does not fit recoding rsa-aes-channel", "sphinx");
+                .contains("mix-loop-rate does not fit recoding hybrid-channel", "sphinx");
     }
 
     @Test

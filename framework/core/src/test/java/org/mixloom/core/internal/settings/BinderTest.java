@@ -225,12 +225,12 @@ class BinderTest {
     void aNestedNetworkCanIncludeAFileAndNameAnotherPlugin() throws IOException {
         write(
                 "base.conf",
-                "mixes = 5\nstrategy { plugin = timed-batch, interval = 2s }\nrecoding { plugin = rsa-aes-channel, payload-size = 512 }");
+                "mixes = 5\nstrategy { plugin = timed-batch, interval = 2s }\nrecoding { plugin = hybrid-channel, payload-size = 512 }");
         Path file = write("run.conf", """
                 network {
                   include "base.conf"
                   strategy { plugin = threshold-pool, threshold = 3, shared-pool = true }
-                  recoding.plugin = rsa-aes-channel
+                  recoding.plugin = hybrid-channel
                 }
                 node.workers = ${network.strategy.threshold}
                 """);

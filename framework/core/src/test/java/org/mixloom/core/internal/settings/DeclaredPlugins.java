@@ -67,7 +67,7 @@ public final class DeclaredPlugins {
         return Plugins.of(
                 new Carrier(info("tcp", NoSettings.class), STREAM_LINK, 1 << 20),
                 new Scheme(
-                        info("rsa-aes-channel", Cells.class),
+                        info("hybrid-channel", Cells.class),
                         STREAM_LINK
                                 .requires(Kind.STRATEGY, Capability.ORDER_PRESERVING, "its counters must stay in step")
                                 .requires(Kind.TRANSPORT, Capability.RELIABLE, "its counters must stay in step")),
