@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongSupplier;
+import org.mixloom.api.Capability;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.driver.Counters;
@@ -198,6 +199,12 @@ final class Trial {
         }
         // Under some strategies a route works only once there is traffic, so the load starts in any case.
         awaitWhileChanging(allReady, ready::get, experiment.simulate() ? patience : patience.multipliedBy(2));
+        if (bed.network().sockets() == NetworkSettings.SocketType.ONE_WAY_DATAGRAMS
+                && bed.network().recoding().has(Capability.CONNECTION_BASED)) {
+            // Nothing confirms a one-way channel, so its client sends only one window until the set-up has had its
+            // time.
+            await(() -> false, patience);
+        }
         if (!allReady.getAsBoolean()) {
             notes.add(
                     "Some clients had no working route when the load began. A warm-up keeps their set-up out of the figures.");
