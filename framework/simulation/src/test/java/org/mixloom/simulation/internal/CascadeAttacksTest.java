@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -64,6 +65,15 @@ class CascadeAttacksTest {
         assertThat(talker.corrupt).isFalse();
         assertThat(talker.received).isLessThan(attack.equals("flip") ? 1 : 1024);
         assertThat(lab.client.counters().drops()).containsEntry("bad-tag", 1L);
+    }
+
+    @Test
+    void aCellThatAMixSwallowsOnALossTolerantChannelIsResentNotSkipped() {
+        var lab = new Lab("recoding.plugin = rsa-aes-loss-tolerant-channel");
+        var cells = new AtomicInteger();
+        lab.taps.get(1).receiving = frame -> cells.incrementAndGet() == 5 ? List.of() : List.of(frame);
+        lab.assertEchoes(20_000);
+        assertThat(cells).hasValueGreaterThan(20);
     }
 
     @Test
