@@ -25,9 +25,11 @@ import org.mixloom.loadgen.internal.report.Table.Row;
 /** Joins the folders of generators that shared one experiment. Counts and rates add, and latencies are pooled. */
 public final class Merge {
     /** The settings in which the generators of one experiment may differ. */
-    private static final List<String> LOCAL_KEYS = List.of("plots", "seed", "node", "client");
+    private static final List<String> LOCAL_KEYS = List.of("plots", "seed", "node", "client-file", "start-at");
 
-    private static final String ADDITIVE = "(sent|delivered|replies|lost|dropped|drops?|throughput|offered)(_.*)?";
+    /** Counts and rates, of all clients or of one group, and their intervals. */
+    private static final String ADDITIVE =
+            "([^.]+\\.)?(sent|delivered|replies|throughput_mb_s|(count|dropped)\\..*)(_ci95)?";
 
     private final List<RunFolder> runs;
     private final RunFolder first;

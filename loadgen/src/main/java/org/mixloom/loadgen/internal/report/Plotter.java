@@ -62,7 +62,7 @@ final class Plotter {
                 .toList();
         Table.group(chosen, seriesName(others))
                 .forEach((name, rows) -> addColumns(
-                        name,
+                        flagged(name, y, rows),
                         folder.results(),
                         y,
                         true,
@@ -239,6 +239,13 @@ final class Plotter {
 
     private double place(String x) {
         return categories.isEmpty() ? Quantity.valueOf(x) : categories.contains(x) ? categories.indexOf(x) : Double.NaN;
+    }
+
+    /** The caveat must travel with the plot, which is often seen without the report's notes. */
+    private static String flagged(String name, String y, List<Row> rows) {
+        boolean bound =
+                y.matches("entropy_.*_bits") && rows.stream().anyMatch(row -> row.number("entropy_is_upper_bound") > 0);
+        return bound ? (name + " (upper bound)").strip() : name;
     }
 
     private static Point overRepeats(double time, List<Row> repeats, String column) {

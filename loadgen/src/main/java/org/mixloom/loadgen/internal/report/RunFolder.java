@@ -52,12 +52,11 @@ record RunFolder(Path dir, RunInfo info, Config experiment, Table results, Table
                 .plots();
     }
 
-    /** The columns between the point's number and the measures, whose names have an underscore or are a count's. */
+    /** The columns between the point's number and the first measure, which is always {@code sent}. */
     List<String> sweptKeys() {
         return results.columns().stream()
                 .skip(1)
-                .takeWhile(column -> !column.contains("_")
-                        && !List.of("repeats", "sent", "delivered").contains(column))
+                .takeWhile(column -> !column.equals("sent"))
                 .toList();
     }
 

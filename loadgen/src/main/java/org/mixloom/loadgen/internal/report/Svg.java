@@ -19,8 +19,8 @@ import org.mixloom.loadgen.internal.report.Chart.Series;
 final class Svg {
     private static final double LEFT = 84;
     private static final double TOP = 48;
-    private static final double RIGHT = LEFT + 660;
-    private static final double BOTTOM = TOP + 420;
+    private static final double RIGHT = LEFT + 740;
+    private static final double BOTTOM = TOP + 520;
     private static final double CHARACTER = 7.2;
     private static final double LEGEND_LINE = 21;
     private static final int MAX_LABEL = 64;

@@ -62,6 +62,16 @@ class ReportTest {
     }
 
     @Test
+    void entropyThatIsOnlyAnUpperBoundSaysSoInTheLegend() throws IOException {
+        Path dir = folder("run", "plots = [{ x = sent, y = entropy_mean_bits }]", 1);
+        Files.writeString(
+                dir.resolve("results.csv"),
+                "point,case,sent,entropy_mean_bits,entropy_is_upper_bound\n1,a,5,3,0\n2,b,5,4,1\n");
+        Report.write(dir);
+        assertThat(dir.resolve("plot-1.svg")).content().contains(">a<", ">b (upper bound)<");
+    }
+
+    @Test
     void aTimeSeriesIsAveragedOverItsRepeats() throws IOException {
         Chart.Point point = chart("type = time-series, y = delivered").shown().get(0);
         assertThat(point.y()).isEqualTo(11);
