@@ -98,7 +98,8 @@ class ArchitectureTest {
         "core, api",
         "simulation, api core",
         "infoservice, api core",
-        "congestion, api"
+        "congestion, api",
+        "loadgen, api core simulation"
     })
     void aModuleSeesOnlyThoseBelowIt(String module, String below) {
         var allowed = new HashSet<>(List.of(below.split(" ")));
