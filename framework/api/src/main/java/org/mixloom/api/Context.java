@@ -17,7 +17,7 @@ public interface Context {
     /** This node's calendar time, for times that other nodes must understand. It may jump. */
     Instant wallClock();
 
-    /** Runs the task once, no sooner than the delay. Tasks that are due together run in the order scheduled. */
+    /** Runs the task once, never during this call and no sooner than the delay. Tasks that are due together run in the order scheduled. */
     Timer schedule(long delayNanos, Runnable task);
 
     /** Secure in a deployed node; seeded in simulations and tests. */

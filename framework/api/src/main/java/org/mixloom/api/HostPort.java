@@ -4,6 +4,7 @@ import java.util.regex.Pattern;
 
 /** A host name or IP literal, not yet resolved, and a port. Written {@code host:port} or {@code [::1]:port}. */
 public record HostPort(String host, int port) {
+    /** Throws an {@link IllegalArgumentException} for a malformed host or a port outside 0 to 65535. */
     public HostPort {
         if (!host.matches("[\\w.:%-]{1,253}")) {
             throw new IllegalArgumentException("the host is neither a name nor an IP address");

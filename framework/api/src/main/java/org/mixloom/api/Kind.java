@@ -11,16 +11,29 @@ import org.mixloom.api.strategy.SenderPlugin;
 import org.mixloom.api.strategy.StrategyPlugin;
 import org.mixloom.api.transport.TransportPlugin;
 
-/** The kinds of plug-in, each with its layer and the interface that its factories implement. */
+/**
+ * The kinds of plug-in, each with its layer and the interface that its factories implement.
+ *
+ * <p>Later versions may add kinds.
+ */
 public enum Kind {
+    /** Carries frames between nodes. */
     TRANSPORT(1, TransportPlugin.class),
+    /** Makes a mix's output unlinkable to its input. */
     RECODING(2, RecodingPlugin.class),
+    /** Decides when a mix releases messages. */
     STRATEGY(3, StrategyPlugin.class),
+    /** Decides when an endpoint sends. */
     SENDER(3, SenderPlugin.class),
+    /** Chooses the mixes of a route. */
     ROUTING(3, RoutingPlugin.class),
+    /** Sets the window and pace of a session. */
     CONGESTION(4, CongestionPlugin.class),
+    /** Tells loss from delay. */
     RECOVERY(4, RecoveryPlugin.class),
+    /** Connects ordinary programs to the anonymous sockets. */
     PROXY(5, ProxyPlugin.class),
+    /** Makes the traffic of an experiment. */
     LOAD(5, LoadPlugin.class);
 
     private final int layer;

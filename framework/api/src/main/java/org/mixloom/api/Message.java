@@ -26,7 +26,7 @@ public final class Message {
     private List<Hop> route = List.of();
     private @Nullable GlobalId nextHop;
 
-    /** Creates a message of a channel or, without a user, one that stands alone. */
+    /** Creates a message of a channel or, without a user, one that stands alone. It takes over the array. */
     public Message(Type type, Direction direction, @Nullable User user, byte[] payload) {
         this.type = type;
         this.direction = direction;
@@ -34,7 +34,7 @@ public final class Message {
         this.payload = payload;
     }
 
-    /** A message that belongs to no channel. */
+    /** A message that belongs to no channel. It takes over the array. */
     public static Message packet(byte[] payload) {
         return new Message(Type.DATA, Direction.REQUEST, null, payload);
     }
@@ -59,7 +59,7 @@ public final class Message {
         return payload;
     }
 
-    /** Replaces the bytes, as recoding does. */
+    /** Replaces the bytes, as recoding does, and takes over the array. */
     public void setPayload(byte[] payload) {
         this.payload = payload;
     }

@@ -15,11 +15,13 @@ public record MixInfo(GlobalId id, Optional<String> operator, List<Service> serv
      * @param terms conditions that the service's clients understand, such as the rules of an exit policy
      */
     public record Service(String name, int port, List<String> terms) {
+        /** Copies the list. */
         public Service {
             terms = List.copyOf(terms);
         }
     }
 
+    /** Copies the list. */
     public MixInfo {
         services = List.copyOf(services);
     }

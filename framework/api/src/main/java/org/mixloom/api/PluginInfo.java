@@ -9,6 +9,7 @@ package org.mixloom.api;
  * @param settings the record that its block of settings is bound to
  */
 public record PluginInfo<S extends Record>(String name, String version, String summary, Class<S> settings) {
+    /** Throws an {@link IllegalArgumentException} for a malformed name. */
     public PluginInfo {
         if (!name.matches("[a-z][a-z0-9]*(-[a-z0-9]+)*")) {
             throw new IllegalArgumentException("a plug-in's name is in lower case with hyphens, unlike '" + name + "'");

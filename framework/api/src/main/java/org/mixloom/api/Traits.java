@@ -22,11 +22,13 @@ public record Traits(Set<Capability> capabilities, List<Requirement> requirement
      * @param reason why, worded to follow "because"
      */
     public record Counterpart(Kind kind, List<String> names, String reason) {
+        /** Copies the list. */
         public Counterpart {
             names = List.copyOf(names);
         }
     }
 
+    /** Copies the collections. */
     public Traits {
         var ordered = EnumSet.noneOf(Capability.class);
         ordered.addAll(capabilities);

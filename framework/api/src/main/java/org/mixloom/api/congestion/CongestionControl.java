@@ -1,6 +1,10 @@
 package org.mixloom.api.congestion;
 
-/** Sets a window and a pace. Both count packets, since all cells have one size. An exception ends the session. */
+/**
+ * Sets a window and a pace. Both count packets, since all cells have one size. An exception ends the session.
+ *
+ * <p>It is called by one thread at a time, and must not block.
+ */
 public interface CongestionControl {
     /** How many packets may be in flight; at least 1. The oldest missing segment may be resent whatever this says. */
     double window();

@@ -1,6 +1,10 @@
 package org.mixloom.api.congestion;
 
-/** Tells loss from delay. The framework runs the time-out and does the resending. An exception ends the session. */
+/**
+ * Tells loss from delay. The framework runs the time-out and does the resending. An exception ends the session.
+ *
+ * <p>It is called by one thread at a time, and must not block.
+ */
 public interface LossRecovery {
     /** An acknowledgement has brought news, which the congestion control has already heard. */
     void acknowledged(Delivery delivery);

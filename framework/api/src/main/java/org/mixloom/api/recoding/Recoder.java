@@ -2,7 +2,12 @@ package org.mixloom.api.recoding;
 
 import org.mixloom.api.Message;
 
-/** The mix side of a scheme. Each worker has its own, and all cells of a channel come to the same one. */
+/**
+ * The mix side of a scheme. Each worker has its own, and all cells of a channel come to the same one.
+ *
+ * <p>It is called by one thread at a time, and must not block. It owns each message, with its payload, until it
+ * forwards, drops or refuses it.
+ */
 public interface Recoder {
     /**
      * Removes this mix's layer from a request, or adds it to a reply, and answers through the context, now or later. At

@@ -8,11 +8,12 @@ import org.mixloom.api.MixInfo;
  * Where a socket leads.
  *
  * @param mix which mixes will do; the client picks one at random and keeps to it while it fits. In a cascade only the
- *     last mix can be reached.
+ *     last mix can be reached. It is asked on the node's threads, and must not block.
  * @param port the service port there
  * @param isolation sockets with different labels never share a channel or session; the label stays in the client
  */
 public record Destination(Predicate<MixInfo> mix, int port, String isolation) {
+    /** Throws an {@link IllegalArgumentException} for a port outside 1 to 65535. */
     public Destination {
         if (port < 1 || port > 65535) {
             throw new IllegalArgumentException("a service port is between 1 and 65535, unlike " + port);

@@ -9,7 +9,8 @@ import java.time.Duration;
 
 /**
  * A stream with blocking reads and writes, like a TCP socket. One thread may read while another writes. A broken path
- * shows as a {@link SocketException}, never as the end of the input.
+ * shows as a {@link SocketException}, never as the end of the input. Reads and writes copy, so their arrays stay the
+ * caller's. Never read or write in a handler or an acceptor, whose thread is the node's.
  */
 public interface StreamSocket extends Closeable {
     /** The bytes from the peer. Closing it closes the socket. */

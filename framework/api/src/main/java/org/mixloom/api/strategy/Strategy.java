@@ -8,6 +8,8 @@ import org.mixloom.api.User;
 /**
  * The mix side of an output strategy. It owns each message from {@link #accept} until it releases or drops it, once.
  *
+ * <p>It is called by one thread at a time, and must not block. Only {@link #accept} must be written.
+ *
  * <p>The framework bounds what a strategy holds, by the network's {@code strategy-memory}, and makes a channel's close
  * follow its other cells. Messages still held at shutdown are counted and dropped, never released.
  */

@@ -10,7 +10,7 @@ import org.mixloom.api.User;
 
 /** What a {@link Strategy} can do. None of these methods calls the strategy back. */
 public interface StrategyContext extends Context {
-    /** Sends a held message on. This always succeeds. */
+    /** Sends a held message on, after which the strategy must not touch it. This always succeeds. */
     void release(Message message);
 
     /**
