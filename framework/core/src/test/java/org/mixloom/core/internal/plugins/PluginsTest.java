@@ -100,6 +100,20 @@ class PluginsTest {
                 .hasMessageContainingAll("bad.jar", cause);
     }
 
+    @ParameterizedTest
+    @CsvSource({"0.1.0, true", "0.1.7-SNAPSHOT, true", "0.2.0, false", "1.0.0, false", "${version}, false"})
+    void aJarForAnotherApiVersionIsNamed(String version, boolean fits) throws IOException {
+        jar("mine.jar", "Mine");
+        Path manifest = Files.writeString(dir.resolve("manifest"), "Mixloom-Api-Version: " + version + "\n");
+        run("jar", "-ufm", dir.resolve("mine.jar").toString(), manifest.toString());
+        if (fits) {
+            assertThat(Plugins.discover(List.of(dir)).names(Kind.STRATEGY)).contains("mine");
+        } else {
+            assertThatThrownBy(() -> Plugins.discover(List.of(dir)))
+                    .hasMessageContainingAll("mine.jar", version, "has 0.1");
+        }
+    }
+
     @Test
     void aTakenNameIsReportedWithBothJars() throws IOException {
         jar("a.jar", "Mine");
