@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -145,6 +146,19 @@ public final class MemoryMix implements Sockets, ServicePorts, AutoCloseable {
         if (thrown != null) {
             throw new AssertionError("a handler threw", thrown);
         }
+    }
+
+    Set<Integer> streamPorts() {
+        return Set.copyOf(streamPorts.keySet());
+    }
+
+    Set<Integer> datagramPorts() {
+        return Set.copyOf(datagramPorts.keySet());
+    }
+
+    /** Waits until the handlers have heard all that has been sent so far. */
+    void awaitDeliveries() {
+        CompletableFuture.runAsync(() -> {}, thread).join();
     }
 
     private boolean fits(Destination destination) {
