@@ -43,6 +43,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             CheckCommand.class,
             PluginsCommand.class,
+            NewPluginCommand.class,
             SendCommand.class,
             ReceiveCommand.class,
             SphinxCommand.class,

@@ -116,10 +116,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheApiAndTheTestkitArePublic() {
+    void onlyTheApiTheTestkitAndEmbeddingArePublic() {
         classes()
                 .that()
-                .resideOutsideOfPackages("org.mixloom.api..", "org.mixloom.testkit..")
+                .resideOutsideOfPackages("org.mixloom.api..", "org.mixloom.testkit..", "org.mixloom.embed")
                 .should()
                 .resideInAPackage("..internal..")
                 .check(PROJECT);

@@ -1,0 +1,206 @@
+package org.mixloom.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mixloom.api.MixInfo;
+import org.mixloom.api.Plugin;
+import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.StreamSocket;
+import org.mixloom.embed.EmbeddedClient;
+import org.mixloom.embed.EmbeddedMix;
+import org.mixloom.embed.NodeOptions;
+
+class EmbeddingTest {
+    private static LocalNetwork network;
+    private static Path file;
+
+    @TempDir
+    Path dir;
+
+    @BeforeAll
+    static void start() throws Exception {
+        network = Networks.start("mixes = 1");
+        network.stop("client");
+        file = network.file("client");
+    }
+
+    @AfterAll
+    static void stop() {
+        network.close();
+    }
+
+    @Test
+    void theManualsClientFetchesAPageByName() throws Exception {
+        var server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> exchange.sendResponseHeaders(204, -1));
+        server.start();
+        try {
+            Object page = Manual.compile("embedding.md", "Fetch", dir)
+                    .getMethod("fetch", Path.class, String.class, int.class)
+                    .invoke(null, file, "localhost", server.getAddress().getPort());
+            assertThat(page).asString().startsWith("HTTP/1.1 204");
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    @Test
+    void theManualsMixServesAPort() throws Exception {
+        try (var own = Networks.start("mixes = 1")) {
+            own.stop("client");
+            own.stop("mix-1");
+            Object answer = Manual.compile("embedding.md", "Echo", dir)
+                    .getMethod("echo", Path.class, Path.class, String.class)
+                    .invoke(null, own.file("mix-1"), own.file("client"), "hello");
+            assertThat(answer).isEqualTo("hello");
+        }
+    }
+
+    @Test
+    void aSocketBehavesLikeOneOfTcp() throws Exception {
+        byte[] sent = Networks.bytes(3_000_000);
+        try (var client = EmbeddedClient.start(file);
+                var server = Loopback.listen(0);
+                var socket = client.socketFactory().createSocket(server.getInetAddress(), server.getLocalPort());
+                var accepted = server.accept()) {
+            assertThat(client.socksAddress()).isEmpty();
+            assertThat(socket.getPort()).isEqualTo(server.getLocalPort());
+            socket.setSoTimeout(1);
+            assertThatThrownBy(() -> socket.getInputStream().read()).isInstanceOf(SocketTimeoutException.class);
+
+            // The time-out is for reads, so a write that waits for its window goes on.
+            var received = Networks.onThread(() -> accepted.getInputStream().readAllBytes());
+            socket.getOutputStream().write(sent);
+            socket.shutdownOutput();
+            assertThat(Arrays.equals(received.get(), sent)).isTrue();
+
+            socket.setSoTimeout(0);
+            accepted.getOutputStream().write(200);
+            assertThat(socket.getInputStream().read()).isEqualTo(200);
+            InputStream input = socket.getInputStream();
+            var reading = Networks.onThread(input::read);
+            socket.close();
+            assertThatThrownBy(reading::get).hasCauseInstanceOf(SocketException.class);
+        }
+    }
+
+    @Test
+    void aNameReachesTheExitUnresolved() throws Exception {
+        try (var own = Networks.start("mixes = 1")) {
+            own.stop("client");
+            own.stop("mix-1");
+            var heard = new LinkedBlockingQueue<StreamSocket>();
+            try (var mix = EmbeddedMix.start(
+                            NodeOptions.of(own.file("mix-1")).withSetting("exit.enabled=false"), ports -> {
+                                ports.listenBlocking(1, heard::add);
+                                ports.advertise(new MixInfo.Service("exit", 1, List.of("accept *:*")));
+                            });
+                    var client = EmbeddedClient.start(own.file("client"))) {
+                for (var target : List.of(
+                        InetSocketAddress.createUnresolved("name.test", 443),
+                        new InetSocketAddress(InetAddress.getByAddress("name.test", new byte[4]), 443))) {
+                    try (Socket socket = client.socketFactory().createSocket()) {
+                        var connecting = Networks.onThread(() -> {
+                            socket.connect(target);
+                            return socket.getInetAddress().getHostName();
+                        });
+                        StreamSocket atExit = heard.poll(Background.PATIENCE_SECONDS, TimeUnit.SECONDS);
+                        assertThat(atExit.input().readNBytes(14))
+                                .asString(StandardCharsets.ISO_8859_1)
+                                .isEqualTo("\1\3\11name.test\1\273");
+                        atExit.output().write(0);
+                        atExit.output().flush();
+                        assertThat(connecting.get()).isEqualTo("name.test");
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
+    void failuresToConnectNameTheirCause() throws Exception {
+        int closedPort;
+        try (ServerSocket server = Loopback.listen(0)) {
+            closedPort = server.getLocalPort();
+        }
+        javax.net.SocketFactory factory;
+        try (var client = EmbeddedClient.start(file)) {
+            factory = client.socketFactory();
+            assertThatThrownBy(() -> factory.createSocket("127.0.0.1", closedPort))
+                    .isInstanceOf(ConnectException.class)
+                    .hasMessageContaining("destination refused");
+            assertThatThrownBy(() -> factory.createSocket("no host", closedPort))
+                    .isInstanceOf(UnknownHostException.class);
+        }
+        assertThatThrownBy(() -> factory.createSocket("127.0.0.1", closedPort)).isInstanceOf(ConnectException.class);
+    }
+
+    @Test
+    void aStartThatFailsSaysWhyAndLeavesNothingRunning() throws Exception {
+        NodeOptions options = NodeOptions.of(file);
+        assertThatThrownBy(() -> EmbeddedClient.start(options.withSetting("workres=1")))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("workers");
+        assertThatThrownBy(() -> EmbeddedClient.start(options.withPatience(Duration.ZERO)))
+                .hasMessageContaining("did not become ready");
+        try (var first = EmbeddedClient.start(options.withSetting("socks.enabled=true"));
+                var second = EmbeddedClient.start(options.withSetting("data-dir=" + dir))) {
+            assertThat(Loopback.echoesThrough(first.socksAddress().orElseThrow()))
+                    .isTrue();
+            Networks.assertEchoes(second.sockets(), Set.of(DatagramOption.DUPLEX), 1);
+        }
+    }
+
+    @Test
+    void mixesAgreeThroughTheManualsBoardAndAClientWithoutThePluginNamesIt() throws Exception {
+        var plugin = (Plugin<?>) Manual.compile("writing-plugins.md", "AgreedDelay", dir)
+                .getConstructor()
+                .newInstance();
+        try (var own = LocalNetwork.start(NetworkPlan.of(
+                Networks.PLUGINS.with(plugin),
+                "mixes=2",
+                "strategy.plugin=agreed-delay",
+                "strategy.every=500ms",
+                "keep-channel-order=true",
+                "shared-pool=true",
+                "socks.port=0",
+                "exit.allow-private=true"))) {
+            own.ready().get(Background.PATIENCE_SECONDS, TimeUnit.SECONDS);
+            Background.eventually(() -> own.mixes().stream()
+                    .allMatch(mix ->
+                            mix.counters().counts().keySet().stream().anyMatch(name -> name.endsWith("agreements"))));
+            own.stop("client");
+            NodeOptions options = NodeOptions.of(own.file("client")).withSetting("socks.enabled=true");
+            assertThatThrownBy(() -> EmbeddedClient.start(options))
+                    .hasMessageContainingAll("agreed-delay", "not installed");
+            try (var client = EmbeddedClient.start(options.withPlugin(plugin))) {
+                assertThat(Loopback.echoesThrough(client.socksAddress().orElseThrow()))
+                        .isTrue();
+            }
+        }
+    }
+}
