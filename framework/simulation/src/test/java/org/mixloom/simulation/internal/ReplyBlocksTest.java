@@ -3,11 +3,16 @@ package org.mixloom.simulation.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.transport.Frame;
 
@@ -71,6 +76,59 @@ class ReplyBlocksTest {
         }
         assertThat(atClient.corrupt).isFalse();
         assertThat(lab.drops().subList(0, 3)).allMatch(Map::isEmpty);
+    }
+
+    @Test
+    void aStreamWhoseFirstPacketFindsNoWayOutIsReset() {
+        var lab = new Lab(SPHINX + "sender { plugin = constant-rate, interval = 10s }");
+        Talker talker = lab.connect(Destination.anyMix(Lab.ECHO), Talker.sending(10));
+        lab.runFor(Duration.ofMillis(1));
+        lab.mixes.get(0).kill();
+        lab.runUntil(talker::isDone);
+        assertThat(talker.reset).isEqualTo(ResetCause.PATH_BROKEN);
+    }
+
+    @Test
+    void anOpenThatIsResentAfterItsSessionWasEvictedDoesNotHappenAgain() {
+        var lab = new Lab(SPHINX, "max-channels = 1", 1);
+        var opens = new AtomicInteger();
+        lab.last()
+                .node()
+                .ports()
+                .listen(
+                        100,
+                        (stream, user) ->
+                                Talker.sending(opens.incrementAndGet()).start(stream));
+        // Only the first packet gets through: it is full, so the exit has the open but no reply block.
+        var packets = new AtomicInteger();
+        lab.clientTap.sending = frame -> packets.incrementAndGet() == 1 ? List.of(frame) : List.of();
+        Talker talker = lab.connect(Destination.anyMix(100), Talker.sending(10_000));
+        lab.runUntil(() -> opens.get() == 1);
+        lab.clientTap.sending = List::of;
+        lab.sockets()
+                .openDatagrams(Destination.anyMix(9), Set.of(), new Mailbox())
+                .send(new byte[1]);
+
+        lab.runUntil(talker::isDone);
+
+        assertThat(talker.reset).isEqualTo(ResetCause.PATH_BROKEN);
+        assertThat(opens).hasValue(1);
+    }
+
+    @Test
+    void halfAnAnswerDoesNotKeepASessionTalking() {
+        var lab = new Lab(SPHINX);
+        lab.clientTap.receiving = Tap.once(frame -> List.of());
+        var mailbox = new Mailbox();
+        lab.sockets()
+                .openDatagrams(Destination.anyMix(Lab.ECHO), Set.of(DatagramOption.DUPLEX), mailbox)
+                .send(new byte[3000]);
+        lab.runFor(Duration.ofMinutes(2));
+        var sent = new ArrayList<Frame>();
+        lab.clientTap.sending = Tap.recordingInto(sent);
+        lab.runFor(Duration.ofMinutes(5));
+        assertThat(mailbox.datagrams).isEmpty();
+        assertThat(sent).isEmpty();
     }
 
     @Test

@@ -87,7 +87,7 @@ final class ExitSession implements SenderHost.Outflow {
             return;
         }
         closed = true;
-        exit.forget(id, sender != null);
+        exit.forget(id, expectsReplies);
         if (sender != null) {
             sender.end();
         }

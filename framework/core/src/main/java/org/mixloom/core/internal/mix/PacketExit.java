@@ -116,7 +116,7 @@ final class PacketExit implements Exit.Terminal {
         }
     }
 
-    /** A session has ended. One that never had replies cannot be told so, and may simply begin again. */
+    /** A session has ended. One that has no replies cannot be told so, and may simply begin again. */
     void forget(GlobalId id, boolean hadReplies) {
         lasting.remove(id);
         lone.remove(id);
@@ -131,6 +131,9 @@ final class PacketExit implements Exit.Terminal {
         if (request.close()) {
             if (session != null) {
                 session.close();
+            } else {
+                // It may have overtaken the session's first packet.
+                forget(id, true);
             }
             return;
         }

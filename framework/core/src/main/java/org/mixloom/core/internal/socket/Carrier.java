@@ -17,6 +17,9 @@ interface Carrier {
     /** Reads a cell, and returns whether it had frames. A refusal ends the session. */
     boolean read(ByteBuffer in) throws RefusedException;
 
+    /** A client has opened a socket, whose first frame may never find a way out. */
+    default void socketOpened() {}
+
     /** Whether it holds nothing that the peer has yet to get, or to hear of. */
     default boolean isIdle() {
         return true;

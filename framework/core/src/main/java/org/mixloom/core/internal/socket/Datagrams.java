@@ -1,6 +1,7 @@
 package org.mixloom.core.internal.socket;
 
 import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,9 +29,9 @@ final class Datagrams {
     private record Closing(int socket, int cause) {}
 
     /** What waits to be sent, either sequenced or loose. */
-    private record Line(Queue<DatagramEnd> turns, Queue<Closing> closings) {
+    private record Line(ObjectLinkedOpenHashSet<DatagramEnd> turns, Queue<Closing> closings) {
         Line() {
-            this(new ArrayDeque<>(0), new ArrayDeque<>(0));
+            this(new ObjectLinkedOpenHashSet<>(1), new ArrayDeque<>(0));
         }
 
         boolean isEmpty() {
@@ -78,12 +79,17 @@ final class Datagrams {
         return open.isEmpty()
                 && !hasFrames(false)
                 && !hasFrames(true)
-                && (reassembly == null || reassembly.isEmpty())
-                && (orders == null || orders.values().stream().allMatch(Resequencer::isEmpty));
+                // At a client, the rest of a datagram for a closed socket must not keep the session known to the exit.
+                && (services == null
+                        || ((reassembly == null || reassembly.isEmpty())
+                                && (orders == null || orders.values().stream().allMatch(Resequencer::isEmpty))));
     }
 
     long bookkeepingBytes() {
-        long sockets = open.size() + (orders == null ? 0L : orders.size());
+        long sockets = open.size()
+                + loose.turns().size()
+                + (sequenced == null ? 0L : sequenced.turns().size())
+                + (orders == null ? 0L : orders.size());
         long closings = loose.closings().size()
                 + (sequenced == null ? 0L : sequenced.closings().size());
         return sockets * Bookkeeping.SOCKET_BYTES + closings * Bookkeeping.FRAME_BYTES;
@@ -142,8 +148,8 @@ final class Datagrams {
             return;
         }
         Line line = line(inSequence);
-        while (!line.turns().isEmpty() && line.turns().element().nextFrameLength() <= out.remaining()) {
-            line.turns().remove().writeFrame(out);
+        while (!line.turns().isEmpty() && line.turns().first().nextFrameLength() <= out.remaining()) {
+            line.turns().removeFirst().writeFrame(out);
         }
         while (!line.closings().isEmpty() && out.remaining() > FrameType.HEADER) {
             Closing closing = line.closings().remove();

@@ -26,6 +26,8 @@ final class SequencedCarrier implements Carrier {
     private @Nullable Alarm silence;
     private int firstClaimant;
     private boolean readFrames;
+    private int segmentsInCell;
+    private int acknowledgementsInCell;
     private boolean closed;
 
     SequencedCarrier(SocketHost host, Multiplexer frames, Direction sends, Runnable changed, Runnable giveUp) {
@@ -80,8 +82,17 @@ final class SequencedCarrier implements Carrier {
             return false;
         }
         readFrames = false;
+        segmentsInCell = 0;
+        acknowledgementsInCell = 0;
         FrameType.readAll(in, this::read);
         return readFrames;
+    }
+
+    @Override
+    public void socketOpened() {
+        if (frames.hasReliableSockets() && (silence == null || !silence.isSet())) {
+            listen();
+        }
     }
 
     @Override
@@ -120,6 +131,11 @@ final class SequencedCarrier implements Carrier {
     private void read(FrameType type, int number, ByteBuffer body) throws RefusedException {
         if (closed) {
             return;
+        }
+        // No honest cell has more, and each would cost work or an answer of its own.
+        if ((type == FrameType.SEGMENT && ++segmentsInCell > 1)
+                || (type == FrameType.ACKNOWLEDGEMENT && ++acknowledgementsInCell > 2)) {
+            throw FrameType.malformed();
         }
         if (type == FrameType.ACKNOWLEDGEMENT) {
             if (outbound == null) {

@@ -22,6 +22,7 @@ public final class Session {
     private final Runnable changed;
     private final Runnable broken;
     private long weight;
+    private boolean failed;
     private boolean nudged;
     private boolean heardFromPeer;
 
@@ -91,6 +92,9 @@ public final class Session {
 
     /** Hands each stream's new data to its reader in one piece. */
     public void deliver() {
+        if (failed) {
+            return;
+        }
         streams.deliver();
         weigh(streams.bookkeepingBytes() + datagrams.bookkeepingBytes());
     }
@@ -106,6 +110,7 @@ public final class Session {
 
     /** Ends the session. Streams are reset; a client's unreliable datagram sockets look for another session. */
     public void fail(ResetCause cause) {
+        failed = true;
         streams.failAll(cause);
         datagrams.failAll(cause);
         carrier.close();
@@ -125,9 +130,11 @@ public final class Session {
 
     void attach(Stream stream, int port) {
         streams.open(stream, port);
+        carrier.socketOpened();
     }
 
     void attach(DatagramEnd socket) {
         datagrams.open(socket);
+        carrier.socketOpened();
     }
 }

@@ -37,15 +37,20 @@ public final class Time implements RecoveryPlugin<NoSettings> {
         // One false loss undoes the shrinking of very many true ones.
         private static final int SHRINK_DIVISOR = 64;
 
+        // A resend at an exact time after its loss could be recognised by the mix that dropped it.
+        private static final double MAX_JITTER = 0.25;
+
         private final RecoveryContext context;
         // With exponential delays, fewer than one packet in 200 exceeds the mean of its route by this much.
         private final long mixingSpread;
         private long learned;
+        private double jitter;
         private @Nullable Timer timer;
         private long timerDue;
 
         Detector(RecoveryContext context) {
             this.context = context;
+            this.jitter = context.random().nextDouble(MAX_JITTER);
             this.mixingSpread = (4L + context.hops()) * context.mixingDelay();
         }
 
@@ -75,8 +80,10 @@ public final class Time implements RecoveryPlugin<NoSettings> {
 
         private void detect() {
             long window = Math.max(Math.max(mixingSpread, learned), context.roundTrip() / 8);
-            long patience =
-                    Math.max(context.roundTrip(), context.latestRoundTrip()) + context.acknowledgementDelay() + window;
+            long patience = Math.max(context.roundTrip(), context.latestRoundTrip())
+                    + context.acknowledgementDelay()
+                    + window
+                    + (long) (window * jitter);
             boolean lostAny = false;
             for (SentPacket packet : context.overtaken()) {
                 long left = packet.sentAt() + patience - context.now();
@@ -89,6 +96,7 @@ public final class Time implements RecoveryPlugin<NoSettings> {
             }
             if (lostAny) {
                 learned -= learned / SHRINK_DIVISOR;
+                jitter = context.random().nextDouble(MAX_JITTER);
             }
         }
 
