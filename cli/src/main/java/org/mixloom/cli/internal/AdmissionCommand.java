@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Directory;
+import org.mixloom.core.internal.settings.NetworkJson;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
@@ -18,6 +19,7 @@ import org.mixloom.core.internal.settings.SettingsFile;
 import org.mixloom.infoservice.internal.Admissions;
 import org.mixloom.infoservice.internal.Admissions.Decision;
 import org.mixloom.infoservice.internal.Identity;
+import org.mixloom.infoservice.internal.NetworkSchedule;
 import org.mixloom.infoservice.internal.Roster;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -92,9 +94,11 @@ abstract class AdmissionCommand implements Callable<Integer> {
         Overrides.Split split = settings.split();
         NodeSettings node = settings.binder()
                 .node(NodeSettings.Role.INFOSERVICE, split.node().applyTo(SettingsFile.read(file)));
-        var network =
-                settings.binder().bind(NetworkSettings.class, node.network().orElseThrow(), split.network());
         Identity.load(node.dataDir());
+        NetworkSettings network = NetworkSchedule.inForce(node.dataDir())
+                .map(json -> NetworkJson.read(json, settings.plugins()))
+                .orElseGet(() -> settings.binder()
+                        .bind(NetworkSettings.class, node.network().orElseThrow(), split.network()));
         var admissions = new Admissions(node.dataDir());
         admissions.update(before -> {
             var after = new ArrayList<>(before);

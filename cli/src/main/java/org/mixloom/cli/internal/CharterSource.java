@@ -2,9 +2,10 @@ package org.mixloom.cli.internal;
 
 import com.typesafe.config.Config;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import org.mixloom.core.internal.matching.Matcher;
 import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.core.internal.settings.Binder;
@@ -12,11 +13,13 @@ import org.mixloom.core.internal.settings.NetworkJson;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
+import org.mixloom.core.internal.settings.SettingsException;
 import org.mixloom.core.internal.settings.SettingsFile;
 import org.mixloom.infoservice.internal.Admissions;
 import org.mixloom.infoservice.internal.Charter;
 import org.mixloom.infoservice.internal.Complaint;
 import org.mixloom.infoservice.internal.Identity;
+import org.mixloom.infoservice.internal.NetworkSchedule;
 import org.mixloom.infoservice.internal.Roster;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,31 +30,61 @@ final class CharterSource {
 
     private record Checked(Config config, NetworkSettings settings, String json) {}
 
+    private final Complaint files = new Complaint("the information service keeps its last good settings");
     private final Complaint cascades = new Complaint("the declared cascades");
+    private final Supplier<NodeSettings> file;
     private final Overrides overrides;
     private final Plugins plugins;
-    private @Nullable Checked last;
+    private final Admissions admissions;
+    private final NetworkSchedule schedule;
+    private NodeSettings node;
+    private Checked wanted;
 
     /** The overrides apply to the network file. */
-    CharterSource(Overrides overrides, Plugins plugins) {
+    CharterSource(Supplier<NodeSettings> file, Overrides overrides, Plugins plugins) throws IOException {
+        this.file = file;
         this.overrides = overrides;
         this.plugins = plugins;
+        node = file.get();
+        admissions = new Admissions(node.dataDir());
+        schedule = new NetworkSchedule(node.dataDir(), json -> NetworkJson.read(json, plugins));
+        wanted = check(networkOf(node), node, plugins);
+        roster(node, wanted.settings(), admissions.read());
     }
 
-    Charter read(NodeSettings node) throws IOException {
-        Checked network = network(node);
-        Roster roster = roster(node, network.settings(), new Admissions(node.dataDir()).read());
+    /** The last good node file. */
+    NodeSettings node() {
+        return node;
+    }
+
+    /** A mistake in a settings file is logged, and holds up neither a revocation nor a change that is due. */
+    Charter read() throws IOException {
+        List<Admissions.Decision> decisions = admissions.read();
+        try {
+            NodeSettings edited = file.get();
+            Config config = networkOf(edited);
+            Checked network = config.equals(wanted.config()) ? wanted : check(config, edited, plugins);
+            roster(edited, network.settings(), decisions);
+            node = edited;
+            wanted = network;
+            files.clear();
+        } catch (SettingsException e) {
+            files.raise(String.valueOf(e.getMessage()));
+        }
+        NetworkSettings inForce = schedule.follow(wanted.json(), node.earliestChange(), Instant.now());
+        Roster roster = roster(node, inForce, decisions);
         if (roster.groups().size() < node.cascades().size()) {
             cascades.raise("one names a mix that is not admitted, and is not published until it is");
         } else {
             cascades.clear();
         }
         return new Charter(
-                network.json(),
-                network.settings().directoryLifetime(),
+                schedule.json(),
+                inForce.directoryLifetime(),
                 roster.admitted(),
                 roster.groups(),
-                node.mixTimeout());
+                node.mixTimeout(),
+                schedule.change());
     }
 
     /** The mixes under {@code admit} come first, and then the decisions made by command. */
@@ -65,15 +98,15 @@ final class CharterSource {
         return new Roster(all, network.topology(), network.routeLength(), node.cascades());
     }
 
-    private Checked network(NodeSettings node) {
-        Config config = overrides.applyTo(SettingsFile.read(node.network().orElseThrow()));
-        if (last == null || !last.config().equals(config)) {
-            var settings = new Binder(plugins).bind(NetworkSettings.class, config);
-            List<String> warnings = Matcher.check(settings, plugins);
-            Matcher.checkInsecure(settings, node);
-            warnings.forEach(LOG::warn);
-            last = new Checked(config, settings, NetworkJson.write(settings));
-        }
-        return last;
+    private Config networkOf(NodeSettings settings) {
+        return overrides.applyTo(SettingsFile.read(settings.network().orElseThrow()));
+    }
+
+    private static Checked check(Config config, NodeSettings node, Plugins plugins) {
+        var settings = new Binder(plugins).bind(NetworkSettings.class, config);
+        List<String> warnings = Matcher.check(settings, plugins);
+        Matcher.checkInsecure(settings, node);
+        warnings.forEach(LOG::warn);
+        return new Checked(config, settings, NetworkJson.write(settings));
     }
 }

@@ -1,25 +1,29 @@
 package org.mixloom.cli.internal;
 
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
+import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.node.Client;
 import org.mixloom.core.internal.settings.Names;
 import org.mixloom.core.internal.settings.NetworkSettings;
 
 /** A client and its local proxies, alone or beside a mix. */
-record ClientSide(Client client, NetworkSettings.SocketType carries, Map<String, List<HostPort>> proxies)
+record ClientSide(Client client, NetworkSettings network, Map<String, List<HostPort>> proxies)
         implements NetworkFollower.Started {
     /** Comes before the address in a ready line. */
     static final String SOCKS_ON = "SOCKS5 proxy on ";
 
     static ClientSide start(Client client, NetworkSettings network, Proxies proxies) throws IOException {
         boolean streams = network.sockets() == NetworkSettings.SocketType.STREAMS;
-        return new ClientSide(client, network.sockets(), proxies.startLocal(client.sockets(), streams));
+        return new ClientSide(client, network, proxies.startLocal(client.sockets(), streams));
     }
 
     /** What a ready line says of SOCKS. */
@@ -40,13 +44,23 @@ record ClientSide(Client client, NetworkSettings.SocketType carries, Map<String,
     }
 
     @Override
+    public boolean listedIn(Directory directory) {
+        Set<GlobalId> up = directory.descriptors().keySet();
+        return switch (network.topology()) {
+            case CASCADE -> directory.groups().stream().anyMatch(up::containsAll);
+            case STRATIFIED -> directory.groups().stream().noneMatch(layer -> Collections.disjoint(layer, up));
+            case FREE_ROUTE -> up.size() >= network.routeLength();
+        };
+    }
+
+    @Override
     public String awaited() {
         return "a route through the mixes";
     }
 
     @Override
     public String description() {
-        var text = new StringBuilder("client with " + describeSocks(socks(), carries));
+        var text = new StringBuilder("client with " + describeSocks(socks(), network.sockets()));
         proxies.forEach((name, addresses) -> {
             if (!name.equals(Proxies.SOCKS) && !addresses.isEmpty()) {
                 text.append("; ").append(name).append(" on ").append(listed(addresses));

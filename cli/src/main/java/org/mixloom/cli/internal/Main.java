@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AdmissionCommand.Revoke.class,
             InviteCommand.class,
             JoinCommand.class,
+            StatusCommand.class,
             NodeCommand.ForService.class,
             NodeCommand.ForMix.class,
             NodeCommand.ForClient.class,

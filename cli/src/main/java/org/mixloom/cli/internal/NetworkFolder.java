@@ -101,7 +101,7 @@ final class NetworkFolder {
         Path folder = root.resolve(SERVICE);
         Files.writeString(
                 folder.resolve(NETWORK),
-                "# What all nodes agree on. After a change, restart the information service; the others follow.\n"
+                "# What all nodes agree on. A running service publishes a change from the next epoch on.\n"
                         + Resolved.hocon(plan.network(), folder));
         String admitted = mixes().stream()
                 .map(name -> "  { key = \"%s\" }  # %s, %s\n"

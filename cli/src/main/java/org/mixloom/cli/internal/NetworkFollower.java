@@ -2,8 +2,12 @@ package org.mixloom.cli.internal;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -11,11 +15,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.driver.Counters;
+import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.driver.ThreadDriver;
+import org.mixloom.core.internal.link.LinkRules;
 import org.mixloom.core.internal.link.Transports;
 import org.mixloom.core.internal.matching.Matcher;
 import org.mixloom.core.internal.node.Environment;
@@ -25,6 +31,8 @@ import org.mixloom.core.internal.settings.NetworkJson;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.infoservice.internal.HttpFeed;
+import org.mixloom.infoservice.internal.Monitor;
+import org.mixloom.infoservice.internal.NodeStatus;
 import org.mixloom.infoservice.internal.PinnedService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,6 +56,15 @@ final class NetworkFollower<R extends NetworkFollower.Started> implements Runnin
 
         /** For the ready line. */
         String description();
+
+        /** Whether the directory has what these parts need. */
+        default boolean listedIn(Directory directory) {
+            return true;
+        }
+
+        default Map<String, Long> gauges() {
+            return Map.of();
+        }
     }
 
     /** Starts a role's parts. */
@@ -95,10 +112,7 @@ final class NetworkFollower<R extends NetworkFollower.Started> implements Runnin
         this.counters = counters;
         this.status = status;
         this.role = role;
-        status.accept("waiting for a directory from "
-                + node.infoservices().stream()
-                        .map(each -> each.address().toString())
-                        .collect(Collectors.joining(" or ")));
+        status.accept(awaitingDirectory(node));
         feed.subscribe(listener);
     }
 
@@ -106,6 +120,47 @@ final class NetworkFollower<R extends NetworkFollower.Started> implements Runnin
         return node.infoservices().stream()
                 .map(each -> new PinnedService(each.address(), each.key()))
                 .toList();
+    }
+
+    /** Serves a node's status if its settings ask for that. */
+    static void monitor(NodeSettings node, Parts parts, Supplier<NodeStatus> status) throws IOException {
+        if (node.metricsAddress().isPresent()) {
+            parts.add(new Monitor(node.metricsAddress().get(), node.dataDir(), status));
+        }
+    }
+
+    /** Unlike {@link #ready}, this follows the node through outages. */
+    NodeStatus status() {
+        R parts = started;
+        Instant now = Instant.now();
+        Directory directory =
+                feed.current().filter(latest -> latest.expires().isAfter(now)).orElse(null);
+        var gauges = new TreeMap<String, Long>(parts == null ? Map.of() : parts.gauges());
+        gauges.put("services-answering", (long) feed.answering());
+        gauges.put(
+                "directory-valid-seconds",
+                directory == null
+                        ? 0
+                        : Duration.between(now, directory.expires()).toSeconds());
+        gauges.put(
+                "mixes-admitted", directory == null ? 0L : directory.admitted().size());
+        gauges.put("mixes-up", directory == null ? 0L : directory.descriptors().size());
+        String state;
+        if (parts == null || directory == null) {
+            state = awaitingDirectory(node);
+        } else if (parts.ready().isDone() && parts.listedIn(directory)) {
+            state = READY + parts.description();
+        } else {
+            state = "waiting for " + parts.awaited();
+        }
+        boolean healthy = !failure.isDone();
+        return new NodeStatus(
+                healthy,
+                healthy && state.startsWith(READY),
+                healthy ? state : "stopped by a failure",
+                gauges,
+                counters.counts(),
+                counters.drops());
     }
 
     /** The parts that run now. */
@@ -146,6 +201,16 @@ final class NetworkFollower<R extends NetworkFollower.Started> implements Runnin
         ready.cancel(false);
     }
 
+    private static String awaitingDirectory(NodeSettings node) {
+        List<String> addresses = node.infoservices().stream()
+                .map(each -> each.address().toString())
+                .toList();
+        return "waiting for a directory from "
+                + (node.vouchers() == 1
+                        ? String.join(" or ", addresses)
+                        : node.vouchers() + " of " + String.join(", ", addresses));
+    }
+
     private void onDirectory(Directory directory) {
         if (!directory.network().equals(wanted.getAndSet(directory.network()))) {
             thread.execute(this::follow);
@@ -181,7 +246,11 @@ final class NetworkFollower<R extends NetworkFollower.Started> implements Runnin
         Matcher.check(network, plugins).forEach(LOG::warn);
         Matcher.checkInsecure(network, node);
         var driver = current.add(new ThreadDriver(Names.of(node.role().orElseThrow())));
-        var transports = current.add(Transports.create(network, counters));
+        var transports = LinkRules.apply(
+                current.add(Transports.create(network, counters)),
+                node,
+                network,
+                () -> new Scope(driver, driver.newLane("link-rules"), driver.newRandom(), counters, feed.board()));
         var directories = current.add(new NetworkFeed(feed, json));
         R parts = role.start(
                 new Environment(driver, transports, directories, network, node.resources(), counters),

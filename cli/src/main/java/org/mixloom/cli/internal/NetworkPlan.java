@@ -111,7 +111,7 @@ public final class NetworkPlan {
         for (String path : given) {
             String key = ConfigUtil.splitPath(path).get(0);
             boolean matters = switch (key) {
-                case "allow-insecure" -> true;
+                case "allow-insecure", "metrics" -> true;
                 case "mix-timeout" -> service;
                 case "also-client" -> false;
                 case "entry-patience" -> client;

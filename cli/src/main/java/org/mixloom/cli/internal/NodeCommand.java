@@ -1,7 +1,10 @@
 package org.mixloom.cli.internal;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -44,6 +47,10 @@ abstract class NodeCommand implements Callable<Integer> {
         }
     }
 
+    /** A node that a command runs can always be asked for its status. */
+    private static final Config DEFAULTS =
+            ConfigFactory.parseMap(Map.of("metrics", NetworkFolder.FREE_PORT.toString()));
+
     private final NodeSettings.Role role;
 
     @Parameters(paramLabel = "FILE", description = "The node's file, such as one that init wrote.")
@@ -85,8 +92,8 @@ abstract class NodeCommand implements Callable<Integer> {
                             ", ", new TreeSet<>(split.network().config().root().keySet()))
                     + ": the network's settings come from the directory, so set them at the information service");
         }
-        Supplier<NodeSettings> reader =
-                () -> settings.binder().node(role, split.node().applyTo(SettingsFile.read(file)));
+        Supplier<NodeSettings> reader = () -> settings.binder()
+                .node(role, split.node().applyTo(SettingsFile.read(file)).withFallback(DEFAULTS));
         NodeSettings node = reader.get();
         if (node.unsafeLogging()) {
             spec.commandLine()

@@ -65,8 +65,8 @@ record RemoteNetworks(Plugins plugins, List<Path> pluginDirs, Consumer<String> r
 
     private Deployment join(NodeSettings node, Parts parts) throws IOException {
         // The client's own folder may be in use by that client.
-        var feed = parts.add(
-                HttpFeed.forClient(NetworkFollower.services(node), Folders.temporary(parts), Clock.systemUTC()));
+        var feed = parts.add(HttpFeed.forClient(
+                NetworkFollower.services(node), node.vouchers(), Folders.temporary(parts), Clock.systemUTC()));
         var first = new CompletableFuture<Directory>();
         feed.subscribe(first::complete);
         Directory directory = within(FETCH, first, "no information service gave a directory");

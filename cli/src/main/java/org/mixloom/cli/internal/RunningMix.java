@@ -2,12 +2,14 @@ package org.mixloom.cli.internal;
 
 import java.io.IOException;
 import java.time.Clock;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.socket.Sockets;
+import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.directory.EntryStore;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.node.Client;
@@ -28,6 +30,16 @@ public final class RunningMix implements RunningNode {
             return client.isEmpty()
                     ? mix.ready()
                     : CompletableFuture.allOf(mix.ready(), client.get().ready());
+        }
+
+        @Override
+        public boolean listedIn(Directory directory) {
+            return directory.descriptors().containsKey(id);
+        }
+
+        @Override
+        public Map<String, Long> gauges() {
+            return Map.of("channels", (long) mix.channels(), "queued-bytes", mix.queuedBytes());
         }
 
         @Override
@@ -56,9 +68,10 @@ public final class RunningMix implements RunningNode {
         Identity identity = Identity.load(node.dataDir());
         id = identity.id();
         lasting.add(Folders.lock(node.dataDir()));
-        var feed = lasting.add(
-                HttpFeed.forMix(NetworkFollower.services(node), identity, node.dataDir(), Clock.systemUTC()));
+        var feed = lasting.add(HttpFeed.forMix(
+                NetworkFollower.services(node), node.vouchers(), identity, node.dataDir(), Clock.systemUTC()));
         follower = lasting.add(new NetworkFollower<>(node, plugins, feed, counters, status, this::startParts));
+        NetworkFollower.monitor(node, lasting, follower::status);
     }
 
     /** Returns without waiting for the network. */

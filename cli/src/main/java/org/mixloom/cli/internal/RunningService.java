@@ -12,7 +12,6 @@ import org.mixloom.api.HostPort;
 import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
-import org.mixloom.infoservice.internal.Charter;
 import org.mixloom.infoservice.internal.Complaint;
 import org.mixloom.infoservice.internal.Identity;
 import org.mixloom.infoservice.internal.InformationService;
@@ -21,21 +20,21 @@ import org.mixloom.infoservice.internal.InformationService;
 public final class RunningService implements RunningNode {
     private static final long READ_MILLIS = 1000;
 
-    private final Complaint files = new Complaint("the information service keeps its last good settings");
+    private final Complaint files = new Complaint("the information service keeps its last directory");
     private final Parts parts;
     private final InformationService service;
 
-    private RunningService(Supplier<NodeSettings> file, CharterSource source, Parts parts) throws IOException {
+    private RunningService(CharterSource source, Parts parts) throws IOException {
         this.parts = parts;
-        NodeSettings node = file.get();
-        Charter charter = source.read(node);
+        NodeSettings node = source.node();
         Identity identity = Identity.load(node.dataDir());
         parts.add(Folders.lock(node.dataDir()));
         service = parts.add(InformationService.start(
-                node.listen().orElseThrow(), identity, charter, node.dataDir(), Clock.systemUTC()));
+                node.listen().orElseThrow(), identity, source.read(), node.dataDir(), Clock.systemUTC()));
+        NetworkFollower.monitor(node, parts, () -> service.status(readyLine()));
         var reader = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("infoservice-files", true));
         parts.add(reader::shutdownNow);
-        reader.scheduleWithFixedDelay(() -> reread(file, source), READ_MILLIS, READ_MILLIS, TimeUnit.MILLISECONDS);
+        reader.scheduleWithFixedDelay(() -> reread(source), READ_MILLIS, READ_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Returns once it serves. The overrides apply to the network file that it publishes. */
@@ -49,8 +48,8 @@ public final class RunningService implements RunningNode {
             Supplier<NodeSettings> file, Overrides overrides, Plugins plugins, Consumer<String> status)
             throws IOException {
         var running =
-                Parts.allOrNothing(parts -> new RunningService(file, new CharterSource(overrides, plugins), parts));
-        status.accept(READY + "information service on " + running.address());
+                Parts.allOrNothing(parts -> new RunningService(new CharterSource(file, overrides, plugins), parts));
+        status.accept(running.readyLine());
         return running;
     }
 
@@ -74,9 +73,13 @@ public final class RunningService implements RunningNode {
         parts.close();
     }
 
-    private void reread(Supplier<NodeSettings> file, CharterSource source) {
+    private String readyLine() {
+        return READY + "information service on " + address();
+    }
+
+    private void reread(CharterSource source) {
         try {
-            service.amend(source.read(file.get()));
+            service.amend(source.read());
             files.clear();
         } catch (IOException | RuntimeException e) {
             files.raise(String.valueOf(e.getMessage()));

@@ -1,7 +1,9 @@
 package org.mixloom.infoservice.internal;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Directory;
 
@@ -18,7 +20,22 @@ public record Charter(
         Duration lifetime,
         List<Directory.Admitted> admitted,
         List<List<GlobalId>> groups,
-        Duration mixTimeout) {
+        Duration mixTimeout,
+        Optional<Change> change) {
+
+    /** Settings that will take the place of those in force. */
+    public record Change(String network, long epoch, Instant time) {}
+
+    /** With no change to come. */
+    public Charter(
+            String network,
+            Duration lifetime,
+            List<Directory.Admitted> admitted,
+            List<List<GlobalId>> groups,
+            Duration mixTimeout) {
+        this(network, lifetime, admitted, groups, mixTimeout, Optional.empty());
+    }
+
     public Charter {
         admitted = List.copyOf(admitted);
         groups = groups.stream().map(List::copyOf).toList();

@@ -16,6 +16,7 @@ import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.directory.DirectoryFeed;
 import org.mixloom.core.internal.driver.Backoff;
+import org.mixloom.core.internal.settings.NodeSettings;
 
 /** A node's connection to its information services. It follows all of them at once and never gives up on one. */
 public final class HttpFeed implements DirectoryFeed, AutoCloseable {
@@ -54,16 +55,32 @@ public final class HttpFeed implements DirectoryFeed, AutoCloseable {
         });
     }
 
-    /** Starts a feed that only reads. */
+    /** Starts a feed that only reads, and believes a majority. */
     public static HttpFeed forClient(List<PinnedService> services, Path dataDir, Clock clock) throws IOException {
-        return new HttpFeed(services, new Views(List.copyOf(services), dataDir, clock), Optional.empty());
+        return forClient(services, NodeSettings.majorityOf(services.size()), dataDir, clock);
+    }
+
+    /** Starts a feed that only reads. */
+    public static HttpFeed forClient(List<PinnedService> services, int quorum, Path dataDir, Clock clock)
+            throws IOException {
+        return new HttpFeed(services, new Views(List.copyOf(services), quorum, dataDir, clock), Optional.empty());
     }
 
     /** Starts a feed that also publishes. */
-    public static HttpFeed forMix(List<PinnedService> services, Identity identity, Path dataDir, Clock clock)
-            throws IOException {
+    public static HttpFeed forMix(
+            List<PinnedService> services, int quorum, Identity identity, Path dataDir, Clock clock) throws IOException {
         var author = new Author(identity, new Sequence(dataDir, clock));
-        return new HttpFeed(services, new Views(List.copyOf(services), dataDir, clock), Optional.of(author));
+        return new HttpFeed(services, new Views(List.copyOf(services), quorum, dataDir, clock), Optional.of(author));
+    }
+
+    /** The latest directory that a quorum has vouched for. It may have expired since. */
+    public Optional<Directory> current() {
+        return views.current();
+    }
+
+    /** How many services answered their last request. */
+    public int answering() {
+        return views.answering();
     }
 
     @Override

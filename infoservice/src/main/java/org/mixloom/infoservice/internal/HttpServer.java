@@ -24,6 +24,7 @@ import io.netty.handler.codec.http.HttpVersion;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -48,11 +49,26 @@ final class HttpServer implements AutoCloseable {
         static final Limits DEFAULT = new Limits(10_000, 48 << 20, Duration.ofSeconds(10), Duration.ofSeconds(60));
     }
 
-    record Request(String method, String uri, Bytes body) {}
+    record Request(String method, String uri, String host, Bytes body) {}
 
     /** A direct body is shared between connections, not copied, and does not count against the bounds. */
-    record Response(int status, ByteBuffer body) {
+    record Response(int status, String type, ByteBuffer body) {
+        static final String JSON = "application/json";
         static final Response EMPTY = new Response(204, ByteBuffer.allocate(0));
+
+        Response(int status, ByteBuffer body) {
+            this(status, JSON, body);
+        }
+
+        static Response text(int status, String type, String body) {
+            return new Response(status, type, StandardCharsets.UTF_8.encode(body));
+        }
+
+        /** For an answer that many will ask for. */
+        static Response shared(String type, byte[] body) {
+            return new Response(
+                    200, type, ByteBuffer.allocateDirect(body.length).put(body).flip());
+        }
 
         static Response of(int status, Record body) {
             return new Response(status, ByteBuffer.wrap(Json.write(body)));
@@ -63,6 +79,9 @@ final class HttpServer implements AutoCloseable {
     interface Handler {
         void handle(Request request, CompletableFuture<Response> response);
     }
+
+    private static final String CONTENT_POLICY =
+            "default-src 'none'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
     private final EventLoopGroup loop = EventLoops.single("infoservice-http");
     private final Set<Connection> connections = new LinkedHashSet<>();
@@ -159,7 +178,13 @@ final class HttpServer implements AutoCloseable {
                 response.complete(Response.of(400, new Protocol.Failure("the request is not valid HTTP")));
             } else {
                 Bytes body = Bytes.of(ByteBufUtil.getBytes(request.content()));
-                handler.handle(new Request(request.method().name(), request.uri(), body), response);
+                handler.handle(
+                        new Request(
+                                request.method().name(),
+                                request.uri(),
+                                request.headers().get(HttpHeaderNames.HOST, ""),
+                                body),
+                        response);
             }
         }
 
@@ -174,7 +199,9 @@ final class HttpServer implements AutoCloseable {
             var message = new DefaultFullHttpResponse(
                     HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(answer.status()), body);
             message.headers()
-                    .set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
+                    .set(HttpHeaderNames.CONTENT_TYPE, answer.type())
+                    .set(HttpHeaderNames.CONTENT_SECURITY_POLICY, CONTENT_POLICY)
+                    .set("x-content-type-options", "nosniff")
                     .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
                     .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE)
                     .setInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());

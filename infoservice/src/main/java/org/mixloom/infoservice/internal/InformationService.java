@@ -3,18 +3,22 @@ package org.mixloom.infoservice.internal;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.mixloom.api.HostPort;
+import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.infoservice.internal.HttpServer.Response;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,13 +41,17 @@ public final class InformationService implements AutoCloseable {
     private final Registry registry;
     private final BoardStore board;
     private final HttpServer server;
+    private final Counters counters = new Counters();
     private Response directory;
+    private @Nullable Response page;
+    private volatile Map<String, Long> gauges = Map.of();
+    private volatile boolean issuing = true;
 
     private InformationService(HostPort listen, Registry registry, BoardStore board) throws IOException {
         this.registry = registry;
         this.board = board;
         registry.review();
-        directory = issue(registry);
+        directory = issue();
         server = new HttpServer(listen, HttpServer.Limits.DEFAULT, this::enqueue);
         desk.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -65,6 +73,18 @@ public final class InformationService implements AutoCloseable {
                 storage.raise(e.toString());
             }
         });
+    }
+
+    /** It is not ready while it cannot issue directories. */
+    public NodeStatus status(String readyLine) {
+        boolean ready = issuing;
+        return new NodeStatus(
+                true,
+                ready,
+                ready ? readyLine : "cannot write to its disk",
+                new TreeMap<>(gauges),
+                counters.counts(),
+                counters.drops());
     }
 
     /** Where it listens. */
@@ -107,6 +127,8 @@ public final class InformationService implements AutoCloseable {
     private void route(HttpServer.Request request, CompletableFuture<Response> response) throws IOException {
         var uri = new QueryStringDecoder(request.uri());
         switch (request.method() + " " + uri.path()) {
+            case "GET /" -> response.complete(page());
+            case "GET " + Page.STYLE_ROUTE -> response.complete(Response.text(200, "text/css", Page.STYLE));
             case "GET " + Protocol.DIRECTORY_ROUTE -> poll(parameter(uri, "have"), response);
             case "POST " + Protocol.DESCRIPTOR_ROUTE ->
                 response.complete(Response.of(
@@ -141,29 +163,42 @@ public final class InformationService implements AutoCloseable {
     private void tick() {
         try {
             if (registry.review()) {
-                directory = issue(registry);
+                directory = issue();
                 storage.clear();
+                issuing = true;
                 polls.forEach(poll -> poll.accept(directory));
             }
         } catch (IOException e) {
             storage.raise(e.toString());
+            issuing = false;
         } catch (RuntimeException e) {
             // An exception would end the ticks for good.
             LOG.error("cannot issue a directory", e);
         }
     }
 
-    private static Response issue(Registry registry) throws IOException {
-        byte[] json = Json.write(registry.issue());
-        return new Response(
-                200, ByteBuffer.allocateDirect(json.length).put(json).flip());
+    private Response issue() throws IOException {
+        var issued = Response.shared(Response.JSON, Json.write(registry.issue()));
+        counters.count("directories-issued", 1);
+        gauges = registry.gauges();
+        page = null;
+        return issued;
+    }
+
+    /** Made for the first visitor after each new directory. */
+    private Response page() throws Refusal {
+        if (page == null) {
+            page = Response.shared("text/html; charset=utf-8", registry.page().getBytes(StandardCharsets.UTF_8));
+        }
+        return page;
     }
 
     private static String parameter(QueryStringDecoder uri, String name) {
         return uri.parameters().getOrDefault(name, List.of("")).get(0);
     }
 
-    private static Response failure(int status, String reason) {
+    private Response failure(int status, String reason) {
+        counters.count("refused-" + status, 1);
         return Response.of(status, new Protocol.Failure(reason));
     }
 }

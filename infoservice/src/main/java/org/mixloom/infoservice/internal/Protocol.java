@@ -1,5 +1,6 @@
 package org.mixloom.infoservice.internal;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -7,6 +8,7 @@ import org.mixloom.api.Board;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Descriptor;
+import org.mixloom.core.internal.settings.Topology;
 
 /** The routes, limits and documents that the service and the feed share. docs/infoservice.md describes them. */
 final class Protocol {
@@ -64,6 +66,18 @@ final class Protocol {
     record Posts(List<Signed> posts) {}
 
     record Failure(String error) {}
+
+    /** Whether the groups under these settings are layers. A node refuses settings that are not JSON when it binds them. */
+    static boolean isStratified(String network) {
+        try {
+            return Json.parse(network.getBytes(StandardCharsets.UTF_8))
+                    .path("topology")
+                    .asText()
+                    .equalsIgnoreCase(Topology.STRATIFIED.name());
+        } catch (Refusal e) {
+            return false;
+        }
+    }
 
     static void requireTopic(String topic) {
         if (!topic.matches("[a-z0-9-]{1,64}")) {

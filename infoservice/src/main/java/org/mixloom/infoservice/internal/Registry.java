@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
+import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.Directory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -146,6 +147,23 @@ final class Registry {
                         admitted,
                         charter.groups(),
                         up));
+    }
+
+    /** What the directory says, for people. */
+    String page() throws Refusal {
+        Map<GlobalId, Descriptor> up = mixes.values().stream()
+                .filter(mix -> mix.up)
+                .map(mix -> mix.latest.descriptor())
+                .collect(Collectors.toMap(Descriptor::id, each -> each));
+        return Page.of(identity.publicKey(), charter, up, clock.instant());
+    }
+
+    Map<String, Long> gauges() {
+        return Map.of(
+                "mixes-admitted",
+                (long) charter.admitted().size(),
+                "mixes-up",
+                mixes.values().stream().filter(mix -> mix.up).count());
     }
 
     long sequence() {

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -95,7 +96,11 @@ public final class Roster {
 
     /** Names that differ only in case or spacing are one operator's. */
     public static boolean sameOperator(String one, String other) {
-        return !one.isEmpty() && one.replaceAll("\\s", "").equalsIgnoreCase(other.replaceAll("\\s", ""));
+        return !one.isEmpty() && folded(one).equals(folded(other));
+    }
+
+    static String folded(String operator) {
+        return operator.replaceAll("(?U)\\s", "").toLowerCase(Locale.ROOT);
     }
 
     private void seat(Admissions.Decision decision) {

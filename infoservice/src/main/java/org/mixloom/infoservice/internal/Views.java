@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Bytes;
@@ -32,17 +32,20 @@ final class Views {
     private record Stored(List<Signed> directories) {}
 
     private final List<PinnedService> services;
+    private final int quorum;
     private final Clock clock;
+    private final Complaint agreement = new Complaint("the information services");
     private final StateFile<Stored> file;
     private final Complaint storage = new Complaint("the cached directory");
     private final Map<Bytes, SignedDirectory> latest = new ConcurrentHashMap<>();
-    private final Set<PinnedService> answering = new HashSet<>();
+    private final Set<PinnedService> answering = ConcurrentHashMap.newKeySet();
     private final Map<GlobalId, SignedDescriptor> newest = new HashMap<>();
     private final List<Consumer<Directory>> listeners = new CopyOnWriteArrayList<>();
-    private @Nullable SignedDirectory chosen;
+
     private volatile @Nullable Directory current;
 
-    Views(List<PinnedService> services, Path dataDir, Clock clock) throws IOException {
+    Views(List<PinnedService> services, int quorum, Path dataDir, Clock clock) throws IOException {
+        this.quorum = quorum;
         this.services = services;
         this.clock = clock;
         this.file = new StateFile<>(dataDir.resolve("directory.json"), Stored.class);
@@ -64,6 +67,10 @@ final class Views {
 
     Optional<Directory> current() {
         return Optional.ofNullable(current);
+    }
+
+    int answering() {
+        return answering.size();
     }
 
     /** Takes what a service has just sent, and returns its sequence number. */
@@ -93,7 +100,7 @@ final class Views {
 
     /** Uses the cached copy if no service has answered yet. */
     synchronized void fallBack() {
-        if (chosen == null) {
+        if (current == null) {
             choose();
         }
     }
@@ -128,39 +135,45 @@ final class Views {
         }
     }
 
-    /** Among the services that answer, the one that knows the most mixes wins, and then the first listed. */
+    /** A silent service's last directory votes until it expires, unless the silent alone could carry a vote against a quorum that answers. */
     private void choose() {
-        services.stream()
-                .filter(service -> answering.isEmpty() || answering.contains(service))
+        boolean onlyAnswering = answering.size() >= quorum && services.size() - answering.size() >= quorum;
+        List<SignedDirectory> ballots = services.stream()
+                .filter(service -> !onlyAnswering || answering.contains(service))
                 .flatMap(service -> Optional.ofNullable(latest.get(service.key())).stream())
                 .filter(directory -> unexpired(directory.body()))
-                .reduce((best, next) ->
-                        next.descriptors().size() > best.descriptors().size() ? next : best)
-                .ifPresent(this::deliver);
+                .toList();
+        Optional<Tally> tally = Tally.of(ballots, quorum);
+        if (tally.isEmpty() && ballots.size() >= quorum) {
+            agreement.raise("no " + quorum + " of them publish the same network settings");
+        }
+        tally.ifPresent(this::deliver);
     }
 
-    /** Each mix gets the newest descriptor that any service has shown, so that none can turn its keys back. */
-    private void deliver(SignedDirectory best) {
-        Protocol.DirectoryBody body = best.body();
-        latest.values().stream()
-                .flatMap(directory -> directory.descriptors().stream())
-                .forEach(each -> newest.merge(each.descriptor().id(), each, SignedDescriptor::orNewer));
-        newest.keySet()
-                .retainAll(body.admitted().stream().map(Protocol.Member::id).collect(Collectors.toSet()));
-        Map<GlobalId, Descriptor> descriptors = best.descriptors().stream()
-                .map(each -> newest.getOrDefault(each.descriptor().id(), each).descriptor())
+    /** Each mix keeps the newest descriptor that a quorum has shown, so that nobody can turn its keys back. */
+    private void deliver(Tally tally) {
+        List<Directory.Admitted> admitted = tally.admitted();
+        Set<GlobalId> ids = admitted.stream().map(Directory.Admitted::id).collect(Collectors.toSet());
+        tally.disputed(ids).stream()
+                .findFirst()
+                .ifPresentOrElse(
+                        mix -> agreement.raise("they name different operators for mix " + mix + ", so it is left out"),
+                        agreement::clear);
+        tally.descriptors().forEach(each -> newest.merge(each.descriptor().id(), each, SignedDescriptor::orNewer));
+        newest.keySet().retainAll(ids);
+        Map<GlobalId, Descriptor> descriptors = tally.up().stream()
+                .flatMap(mix -> Optional.ofNullable(newest.get(mix)).stream())
+                .map(SignedDescriptor::descriptor)
                 .collect(Collectors.toMap(Descriptor::id, each -> each));
+        List<List<GlobalId>> groups = tally.groups(ids);
+        LongFunction<Directory> numbered =
+                sequence -> new Directory(sequence, tally.expires(), tally.network(), admitted, groups, descriptors);
         Directory before = current;
-        if (before != null && best.equals(chosen) && descriptors.equals(before.descriptors())) {
+        if (before != null && before.equals(numbered.apply(before.sequence()))) {
             return;
         }
-        var admitted = body.admitted().stream()
-                .map(mix -> new Directory.Admitted(
-                        mix.id(), Optional.of(mix.operator()).filter(name -> !name.isEmpty())))
-                .toList();
-        long sequence = before == null ? body.sequence() : Math.max(before.sequence() + 1, body.sequence());
-        var next = new Directory(sequence, body.expires(), body.network(), admitted, body.groups(), descriptors);
-        chosen = best;
+        Directory next =
+                numbered.apply(before == null ? tally.sequence() : Math.max(before.sequence() + 1, tally.sequence()));
         current = next;
         for (Consumer<Directory> listener : listeners) {
             try {

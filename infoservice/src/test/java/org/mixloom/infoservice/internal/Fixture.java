@@ -79,12 +79,12 @@ final class Fixture implements AutoCloseable {
     }
 
     HttpFeed mix(Identity identity, List<PinnedService> services) throws IOException {
-        return closing(
-                HttpFeed.forMix(services, identity, folder.resolve(identity.id().toString()), Clock.systemUTC()));
+        return closing(HttpFeed.forMix(
+                services, 1, identity, folder.resolve(identity.id().toString()), Clock.systemUTC()));
     }
 
     HttpFeed client(List<PinnedService> services) throws IOException {
-        return closing(HttpFeed.forClient(services, folder.resolve("client"), Clock.systemUTC()));
+        return closing(HttpFeed.forClient(services, 1, folder.resolve("client"), Clock.systemUTC()));
     }
 
     /** A server that answers every request with whatever the test supplies. */

@@ -138,9 +138,10 @@ class HttpFeedTest extends OnLoopback {
     @Test
     void anExpiredCacheIsNotUsed() throws Exception {
         var services = net.pinned(ANY_PORT);
-        new Views(services, net.folder, Clock.systemUTC()).accept(services.get(0), directory(net.serviceKey, 1));
+        new Views(services, 1, net.folder, Clock.systemUTC()).accept(services.get(0), directory(net.serviceKey, 1));
         for (int minutes : new int[] {59, 61}) {
-            var views = new Views(services, net.folder, Clock.offset(Clock.systemUTC(), Duration.ofMinutes(minutes)));
+            var views =
+                    new Views(services, 1, net.folder, Clock.offset(Clock.systemUTC(), Duration.ofMinutes(minutes)));
             views.fallBack();
             assertThat(views.current().isPresent()).isEqualTo(minutes < 60);
         }

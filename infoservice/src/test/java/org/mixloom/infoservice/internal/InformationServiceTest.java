@@ -81,6 +81,7 @@ class InformationServiceTest extends OnLoopback {
         Clock earlier = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(-3));
         net.closing(HttpFeed.forMix(
                         net.pinned(address),
+                        1,
                         net.alice,
                         net.folder.resolve(net.alice.id().toString()),
                         earlier))

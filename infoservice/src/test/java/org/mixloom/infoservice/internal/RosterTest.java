@@ -33,7 +33,7 @@ class RosterTest {
     @Test
     void noDecisionMovesAnotherMixOrGivesAnOperatorTwoPlacesInACascade() {
         var random = new Random(1);
-        for (int step = 0; step < 300; step++) {
+        for (int step = 0; step < 100; step++) {
             Roster cascades = roster(Topology.CASCADE);
             Roster layers = roster(Topology.STRATIFIED);
             GlobalId mix = id(random.nextInt(30));

@@ -60,7 +60,7 @@ class StoredStateTest extends OnLoopback {
         var admitted = List.of(new Directory.Admitted(net.alice.id(), Optional.empty()));
         var charter = new Charter("{}", Duration.ofHours(1), admitted, List.of(), Duration.ofMinutes(1));
         Clock clock = Clock.systemUTC();
-        new Views(services, data, clock)
+        new Views(services, 1, data, clock)
                 .accept(services.get(0), new Registry(net.serviceKey, charter, data, clock).issue());
         new BoardStore(charter, data)
                 .post(Signed.by(net.alice, Protocol.POST, new Protocol.PostBody(1, "a", Bytes.EMPTY)));
@@ -89,7 +89,7 @@ class StoredStateTest extends OnLoopback {
                 Files.writeString(file, fault.getKey());
                 assertThatThrownBy(() -> {
                             new FileEntryStore(data).load();
-                            HttpFeed.forMix(List.of(), Identity.load(data), data, clock)
+                            HttpFeed.forMix(List.of(), 1, Identity.load(data), data, clock)
                                     .close();
                             InformationService.start(Fixture.ANY_PORT, net.serviceKey, charter, data, clock)
                                     .close();

@@ -1,9 +1,13 @@
 package org.mixloom.core.internal.settings;
 
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
+import org.mixloom.api.ByteSize;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
@@ -46,6 +50,20 @@ public record NodeSettings(
 
         @Inline Resources resources,
 
+        @Setting(
+                min = "16KiB",
+                max = "1024GiB",
+                doc = "The most that a mix's links send in a second, and the most that they receive.")
+        Optional<ByteSize> bandwidth,
+
+        @Setting(doc = "A shared secret. A mix lets in only clients that have it.")
+        Optional<String> token,
+
+        @Setting(
+                doc =
+                        "Where the node serves metrics, health and readiness, or off. Default for a command: a free loopback port.")
+        Optional<String> metrics,
+
         @Setting(value = "false", doc = "Accepts a network with a plug-in that protects nothing.")
         boolean allowInsecure,
 
@@ -68,6 +86,11 @@ public record NodeSettings(
         @Setting(doc = "The network file that an information service publishes.")
         Optional<Path> network,
 
+        @Setting(
+                doc =
+                        "Changed network settings take effect in the first epoch from this time on. Default: the next epoch.")
+        Optional<String> networkFrom,
+
         @Setting(doc = "The mixes that an information service admits.")
         List<Admission> admit,
 
@@ -86,6 +109,7 @@ public record NodeSettings(
         @Inline List<Chosen<ProxyPlugin<?>>> proxies) {
 
     private static final int KEY_BYTES = 32;
+    private static final int MIN_TOKEN_LENGTH = 16;
 
     /** The three kinds of node. */
     public enum Role {
@@ -137,9 +161,24 @@ public record NodeSettings(
                 !infoservices.isEmpty() && quorum.orElse(1) > infoservices.size(),
                 "quorum",
                 "is more than the " + infoservices.size() + " that infoservices lists");
+        refuse(
+                token.filter(secret -> secret.length() < MIN_TOKEN_LENGTH).isPresent(),
+                "token",
+                "must have at least " + MIN_TOKEN_LENGTH + " characters");
+        metrics.ifPresent(NodeSettings::metricsAt);
+        networkFrom.ifPresent(NodeSettings::timeOf);
         refuse(isWildcard(advertise), "advertise", "must be an address that others can reach, not a wildcard");
         refuse(isWildcard(mixAdvertise), "mix-advertise", "must be an address that others can reach, not a wildcard");
         refuse(admit.stream().map(Admission::key).distinct().count() < admit.size(), "admit", "lists a key twice");
+    }
+
+    /** Where the node serves metrics, unless they are off. */
+    public Optional<HostPort> metricsAddress() {
+        return metrics.flatMap(NodeSettings::metricsAt);
+    }
+
+    public Optional<Instant> earliestChange() {
+        return networkFrom.map(NodeSettings::timeOf);
     }
 
     /** The default quorum. */
@@ -191,6 +230,23 @@ public record NodeSettings(
 
     private static <S extends Record> boolean isEnabled(ProxyPlugin<S> plugin, Chosen<?> chosen) {
         return plugin.enabled(chosen.settingsFor(plugin));
+    }
+
+    private static Optional<HostPort> metricsAt(String text) {
+        try {
+            return text.matches("(?i)off|false") ? Optional.empty() : Optional.of(HostPort.parse(text));
+        } catch (IllegalArgumentException e) {
+            throw new InvalidSettingException("metrics", "must be off, or an address such as \"127.0.0.1:9100\"");
+        }
+    }
+
+    private static Instant timeOf(String text) {
+        try {
+            return Instant.ofEpochMilli(OffsetDateTime.parse(text).toInstant().toEpochMilli());
+        } catch (DateTimeException | ArithmeticException e) {
+            throw new InvalidSettingException(
+                    "network-from", "must be a time with its zone, such as \"2030-01-31T12:00Z\"");
+        }
     }
 
     private static HostPort nextPort(HostPort address) {

@@ -1,0 +1,166 @@
+package org.mixloom.core.internal.link;
+
+import java.io.IOException;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.Frame;
+import org.mixloom.api.transport.Link;
+import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Transport;
+import org.mixloom.core.internal.driver.Scope;
+
+/**
+ * Caps the bytes a second that all of a node's links send, and those that they receive. A link that has moved a batch
+ * books its time on a shared schedule and rests until then, so busy links take turns and nothing is dropped.
+ */
+public final class BandwidthCap {
+    /** Unused time is saved up this far, which allows a short burst. */
+    private static final long BURST_NANOS = Duration.ofMillis(100).toNanos();
+
+    private static final int TURNS_A_SECOND = 50;
+
+    private final Scope scope;
+    private final long bytesPerSecond;
+    private final Schedule sending;
+    private final Schedule receiving;
+
+    public BandwidthCap(long bytesPerSecond, Scope scope) {
+        this.scope = scope;
+        this.bytesPerSecond = bytesPerSecond;
+        this.sending = new Schedule(scope.now() - BURST_NANOS);
+        this.receiving = new Schedule(scope.now() - BURST_NANOS);
+    }
+
+    /** The transport, with its links under this cap. */
+    public Transport over(Transport inner) {
+        return new Transport() {
+            @Override
+            public Listener listen(HostPort address, KeyPair linkKey, Acceptor acceptor) throws IOException {
+                return inner.listen(address, linkKey, peer -> {
+                    LinkHandler handler = acceptor.accept(peer);
+                    return handler == null ? null : new Capped(handler);
+                });
+            }
+
+            @Override
+            public void dial(HostPort address, Bytes peerKey, @Nullable KeyPair linkKey, LinkHandler handler) {
+                inner.dial(address, peerKey, linkKey, new Capped(handler));
+            }
+
+            @Override
+            public void close() {
+                inner.close();
+            }
+        };
+    }
+
+    private final class Schedule {
+        private long bookedUntil;
+
+        Schedule(long start) {
+            bookedUntil = start;
+        }
+
+        /** Returns how long the link must rest. */
+        synchronized long book(List<Frame> frames) {
+            long bytes = 0;
+            for (Frame frame : frames) {
+                bytes += frame.bytes().length;
+            }
+            long now = scope.now();
+            long ahead = Math.max(bookedUntil - now, -BURST_NANOS) + (long) (bytes * 1e9 / bytesPerSecond);
+            bookedUntil = now + ahead;
+            return ahead;
+        }
+    }
+
+    /** Stands between a link and its handler. It reads only while neither the cap nor the handler pushes back. */
+    private final class Capped implements LinkHandler, Link {
+        private final LinkHandler handler;
+        private final LinkControl control = new LinkControl();
+        private final AtomicInteger readingRests = new AtomicInteger();
+        private volatile boolean pushedBack;
+        private volatile boolean sendingRests;
+
+        Capped(LinkHandler handler) {
+            this.handler = handler;
+        }
+
+        @Override
+        public void opened(Link link) {
+            control.opened(link);
+            handler.opened(this);
+        }
+
+        @Override
+        public boolean received(List<Frame> frames) {
+            long rest = receiving.book(frames);
+            if (rest > 0) {
+                readingRests.incrementAndGet();
+                scope.lane().schedule(rest, () -> {
+                    readingRests.decrementAndGet();
+                    readIfAllowed();
+                });
+            }
+            // Set first, since the handler may resume before it has returned.
+            pushedBack = true;
+            if (handler.received(frames)) {
+                pushedBack = false;
+            }
+            return mayRead();
+        }
+
+        @Override
+        public List<Frame> poll(int maxBytes) {
+            if (sendingRests) {
+                return List.of();
+            }
+            List<Frame> frames = handler.poll((int) Math.min(maxBytes, bytesPerSecond / TURNS_A_SECOND));
+            long rest = frames.isEmpty() ? 0 : sending.book(frames);
+            if (rest > 0) {
+                sendingRests = true;
+                scope.lane().schedule(rest, () -> {
+                    sendingRests = false;
+                    control.wake();
+                });
+            }
+            return frames;
+        }
+
+        @Override
+        public void closed(String cause) {
+            handler.closed(cause);
+        }
+
+        @Override
+        public void wake() {
+            control.wake();
+        }
+
+        @Override
+        public void resumeReading() {
+            pushedBack = false;
+            readIfAllowed();
+        }
+
+        @Override
+        public void close() {
+            control.close();
+        }
+
+        private boolean mayRead() {
+            return !pushedBack && readingRests.get() == 0;
+        }
+
+        private void readIfAllowed() {
+            if (mayRead()) {
+                control.resume().run();
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package org.mixloom.infoservice.internal;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.mixloom.api.GlobalId;
+import org.mixloom.core.internal.directory.Directory;
+
+/** What a quorum of services vouch for. Only those that publish the winning settings vote on mixes and groups. */
+final class Tally {
+    private record Place(int layer, GlobalId mix) {}
+
+    private final List<SignedDirectory> voters;
+    private final int quorum;
+
+    private Tally(List<SignedDirectory> voters, int quorum) {
+        this.voters = voters;
+        this.quorum = quorum;
+    }
+
+    /** Empty if no settings have a quorum. Of several, those with more votes win, then more mixes up, then the first. */
+    static Optional<Tally> of(List<SignedDirectory> directories, int quorum) {
+        return directories.stream()
+                .collect(Collectors.groupingBy(each -> each.body().network(), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .filter(agreeing -> agreeing.size() >= quorum)
+                .map(agreeing -> new Tally(agreeing, quorum))
+                .max(Comparator.comparingInt((Tally tally) -> tally.voters.size())
+                        .thenComparingInt(tally -> tally.up().size()));
+    }
+
+    String network() {
+        return voters.get(0).body().network();
+    }
+
+    long sequence() {
+        return reached(Protocol.DirectoryBody::sequence);
+    }
+
+    Instant expires() {
+        return reached(Protocol.DirectoryBody::expires);
+    }
+
+    /** A mix needs a quorum for its operator too, or one service could put two mixes of one operator on a route. */
+    List<Directory.Admitted> admitted() {
+        var spellings = new HashMap<String, String>();
+        var admitted = new LinkedHashMap<GlobalId, Directory.Admitted>();
+        for (Protocol.Member mix : carried(voter -> voter.body().admitted().stream()
+                .map(each -> new Protocol.Member(
+                        each.id(), spellings.computeIfAbsent(Roster.folded(each.operator()), name -> each.operator())))
+                .toList())) {
+            Optional<String> operator = Optional.of(mix.operator()).filter(name -> !name.isEmpty());
+            admitted.putIfAbsent(mix.id(), new Directory.Admitted(mix.id(), operator));
+        }
+        return List.copyOf(admitted.values());
+    }
+
+    /** Mixes that a quorum admits under differing names of their operator. */
+    List<GlobalId> disputed(Set<GlobalId> admitted) {
+        return carried(voter -> voter.body().admitted().stream()
+                        .map(Protocol.Member::id)
+                        .toList())
+                .stream()
+                .filter(mix -> !admitted.contains(mix))
+                .toList();
+    }
+
+    List<GlobalId> up() {
+        return carried(voter ->
+                voter.descriptors().stream().map(each -> each.descriptor().id()).toList());
+    }
+
+    /** The very same descriptor needs a quorum, so that a mix and one service cannot give a user keys of her own. */
+    List<SignedDescriptor> descriptors() {
+        return carried(SignedDirectory::descriptors);
+    }
+
+    /** A cascade is voted on whole, and a layer mix by mix. No mix is in two groups. */
+    List<List<GlobalId>> groups(Set<GlobalId> admitted) {
+        var unplaced = new HashSet<>(admitted);
+        var groups = new ArrayList<List<GlobalId>>();
+        if (Protocol.isStratified(network())) {
+            int layers = reached(body -> body.groups().size());
+            IntStream.range(0, layers).forEach(layer -> groups.add(new ArrayList<>()));
+            for (Place place : carried(voter -> places(voter.body().groups()))) {
+                if (unplaced.remove(place.mix())) {
+                    groups.get(place.layer()).add(place.mix());
+                }
+            }
+            return groups;
+        }
+        for (List<GlobalId> cascade : carried(voter -> voter.body().groups())) {
+            if (!cascade.isEmpty() && unplaced.containsAll(cascade)) {
+                cascade.forEach(unplaced::remove);
+                groups.add(cascade);
+            }
+        }
+        return groups;
+    }
+
+    private static List<Place> places(List<List<GlobalId>> layers) {
+        return IntStream.range(0, layers.size())
+                .boxed()
+                .flatMap(layer -> layers.get(layer).stream().map(mix -> new Place(layer, mix)))
+                .toList();
+    }
+
+    /** What a quorum lists. A service that lists something twice has one vote. */
+    private <T> List<T> carried(Function<SignedDirectory, List<T>> ballot) {
+        var votes = new LinkedHashMap<T, Integer>();
+        for (SignedDirectory voter : voters) {
+            ballot.apply(voter).stream().distinct().forEach(item -> votes.merge(item, 1, Integer::sum));
+        }
+        votes.values().removeIf(count -> count < quorum);
+        return List.copyOf(votes.keySet());
+    }
+
+    /** The greatest value that a quorum reaches. */
+    private <T extends Comparable<T>> T reached(Function<Protocol.DirectoryBody, T> value) {
+        return voters.stream()
+                .map(voter -> value.apply(voter.body()))
+                .sorted(Comparator.reverseOrder())
+                .toList()
+                .get(quorum - 1);
+    }
+}

@@ -1,0 +1,158 @@
+package org.mixloom.infoservice.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mixloom.infoservice.internal.Fixture.ANY_PORT;
+import static org.mixloom.infoservice.internal.Fixture.awaitMixes;
+import static org.mixloom.infoservice.internal.Fixture.descriptor;
+import static org.mixloom.infoservice.internal.Fixture.eventually;
+import static org.mixloom.infoservice.internal.Fixture.signed;
+import static org.mixloom.infoservice.internal.Fixture.watch;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mixloom.api.GlobalId;
+import org.mixloom.core.internal.directory.Directory;
+import org.mixloom.infoservice.internal.Protocol.Member;
+
+class QuorumTest extends OnLoopback {
+    private static final String LAYERED = "{\"topology\":\"stratified\"}";
+
+    private final List<Identity> keys = new ArrayList<>();
+    private final List<PinnedService> services = new ArrayList<>();
+    private Views views;
+    private List<Member> members;
+    private GlobalId alice;
+    private GlobalId bob;
+    private long sequence;
+
+    @BeforeEach
+    void pinThree() throws IOException {
+        for (String name : List.of("first", "second", "third")) {
+            keys.add(net.identity(name));
+            services.add(new PinnedService(ANY_PORT, keys.get(keys.size() - 1).publicKey()));
+        }
+        views = new Views(services, 2, net.folder, Clock.systemUTC());
+        alice = net.alice.id();
+        bob = net.bob.id();
+        members = List.of(new Member(alice, "Alice"), new Member(bob, "Bob"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"hops\":2}", "{\"hops\":1}"})
+    void twoHonestServicesOutvoteALiarThatIsListedAndHeardFirst(String liarsNetwork) throws Exception {
+        Identity mallory = net.identity("mallory");
+        Signed lie = directory(
+                0,
+                liarsNetwork,
+                List.of(new Member(mallory.id(), "Carol"), new Member(alice, "Mallory")),
+                List.of(List.of(mallory.id(), alice), List.of(mallory.id(), alice)),
+                signed(mallory, 1, descriptor(mallory, 9)));
+        var honest = net.service(ANY_PORT, keys.get(1), Clock.systemUTC());
+        var late = net.service(ANY_PORT, keys.get(2), Clock.systemUTC());
+        late.close();
+        var pinned = List.of(
+                new PinnedService(net.impostor(() -> lie), keys.get(0).publicKey()),
+                new PinnedService(honest.address(), keys.get(1).publicKey()),
+                new PinnedService(late.address(), keys.get(2).publicKey()));
+        var client = net.closing(HttpFeed.forClient(pinned, net.folder.resolve("client"), Clock.systemUTC()));
+        var seen = watch(client);
+        eventually(() -> client.answering() == 2);
+
+        net.service(late.address(), keys.get(2), Clock.systemUTC());
+        net.mix(net.alice, pinned).publish(descriptor(net.alice, 1));
+        net.mix(net.bob, pinned).publish(descriptor(net.bob, 2));
+        awaitMixes(seen, descriptor(net.alice, 1), descriptor(net.bob, 2));
+
+        assertThat(Fixture.last(seen).groups()).containsExactly(List.of(alice, bob));
+        assertThat(seen).allSatisfy(each -> {
+            assertThat(each.network()).isEqualTo("{\"hops\":2}");
+            assertThat(each.groups()).isSubsetOf(List.of(List.of(alice, bob)));
+            assertThat(each.descriptors()).doesNotContainKey(mallory.id());
+            assertThat(each.admitted())
+                    .isSubsetOf(
+                            new Directory.Admitted(alice, Optional.of("Alice")),
+                            new Directory.Admitted(bob, Optional.empty()));
+        });
+    }
+
+    @Test
+    void nothingIsBelievedWhileTheSettingsLackAQuorum() throws Exception {
+        hear(0, "{}", members, List.of());
+        hear(1, LAYERED, members, List.of());
+
+        assertThat(views.current()).isEmpty();
+        net.awaitLog("no 2 of them publish the same network settings");
+    }
+
+    @Test
+    void aMixAndOneServiceCannotGiveAClientKeysOfItsOwn() throws Exception {
+        Signed common = signed(net.alice, 1, descriptor(net.alice, 1));
+        Signed special = signed(net.alice, 2, descriptor(net.alice, 2));
+        hear(0, "{}", members, List.of(), special);
+        hear(1, "{}", members, List.of(), common);
+        hear(2, "{}", members, List.of(), common);
+        assertThat(current().descriptors().values()).containsExactly(descriptor(net.alice, 1));
+
+        hear(1, "{}", members, List.of(), special);
+        assertThat(current().descriptors().values()).containsExactly(descriptor(net.alice, 2));
+    }
+
+    @Test
+    void aCascadeNeedsAQuorumForItsOrderAndALayerOnlyForEachMix() throws Exception {
+        hear(0, "{}", members, List.of(List.of(alice, bob)));
+        hear(1, "{}", members, List.of(List.of(bob, alice)));
+        assertThat(current().groups()).isEmpty();
+
+        hear(0, LAYERED, members, List.of(List.of(alice, bob), List.of()));
+        hear(1, LAYERED, members, List.of(List.of(alice), List.of(bob), List.of()));
+        assertThat(current().groups()).containsExactly(List.of(alice), List.of());
+    }
+
+    @Test
+    void anOperatorsNameMayDifferInCaseAndNothingElse() throws Exception {
+        hear(0, "{}", members, List.of());
+        hear(1, "{}", List.of(new Member(alice, "alice"), new Member(bob, "Robert")), List.of());
+
+        assertThat(current().admitted()).containsExactly(new Directory.Admitted(alice, Optional.of("Alice")));
+        net.awaitLog("different operators for mix " + bob);
+    }
+
+    @Test
+    void oneServiceCanNeitherLengthenNorShortenADirectorysLife() throws Exception {
+        Instant now = Instant.now();
+        long[] seconds = {1_000_000, 3600, 600};
+        for (int i = 0; i < seconds.length; i++) {
+            var body = new Protocol.DirectoryBody(
+                    1, now, now.plusSeconds(seconds[i]), "{}", members, List.of(), List.of());
+            views.accept(services.get(i), Signed.by(keys.get(i), Protocol.DIRECTORY, body));
+        }
+        assertThat(current().expires()).isEqualTo(now.plusSeconds(3600));
+    }
+
+    private Directory current() {
+        return views.current().orElseThrow();
+    }
+
+    private void hear(int service, String network, List<Member> admitted, List<List<GlobalId>> groups, Signed... up)
+            throws Refusal {
+        views.accept(services.get(service), directory(service, network, admitted, groups, up));
+    }
+
+    private Signed directory(
+            int service, String network, List<Member> admitted, List<List<GlobalId>> groups, Signed... up) {
+        Instant now = Instant.now();
+        return Signed.by(
+                keys.get(service),
+                Protocol.DIRECTORY,
+                new Protocol.DirectoryBody(
+                        ++sequence, now, now.plusSeconds(3600), network, admitted, groups, List.of(up)));
+    }
+}
