@@ -22,6 +22,7 @@
       <outputDirectory></outputDirectory>
       <includes>
         <include>mixloom.jar</include>
+        <include>mixloom-javadoc.jar</include>
         <include>completion/*</include>
       </includes>
       <fileMode>0644</fileMode>
