@@ -12,6 +12,7 @@ import org.mixloom.api.HostPort;
 import org.mixloom.core.internal.settings.Names;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.SettingsException;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -43,6 +44,9 @@ final class InitCommand implements Callable<Integer> {
                     "The host of the information service, then of mix-1, and so on. The last one given takes the rest. Default: 127.0.0.1.")
     private List<String> hosts = new ArrayList<>();
 
+    @ArgGroup(exclusive = false)
+    private @Nullable KubernetesOptions kubernetes;
+
     @Mixin
     private PlanOptions options;
 
@@ -51,15 +55,24 @@ final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        NetworkPlan plan = options.plan(network);
+        KubernetesOptions cluster = kubernetes;
+        if (cluster != null) {
+            cluster.check(basePort, hosts);
+        }
+        NetworkPlan plan = cluster == null ? options.plan(network) : options.plan(network, "load-sink.enabled=true");
         List<HostPort> addresses = addresses(plan.network());
         if (Files.exists(dir) && !Files.isDirectory(dir)) {
             throw new IOException(dir + " is a file, not a folder");
         }
         var folder = new NetworkFolder(dir, plan);
-        folder.requireUnused();
+        var names = new ArrayList<>(folder.names());
+        Path manifests = dir.resolve(Manifests.FOLDER);
+        if (cluster != null) {
+            names.add(Manifests.FOLDER);
+        }
+        folder.requireUnused(names);
         Parts.allOrNothing(made -> {
-            for (String name : folder.names()) {
+            for (String name : names) {
                 // Making it fails if another init got there first, so only our own folders are ever removed.
                 Path own = Files.createDirectory(Files.createDirectories(dir).resolve(name));
                 made.add(() -> Folders.delete(own));
@@ -67,21 +80,40 @@ final class InitCommand implements Callable<Integer> {
             folder.makeKeys();
             folder.writeService(addresses.get(0));
             folder.writeNodes(addresses.get(0), addresses::get);
+            if (cluster != null) {
+                new Manifests(folder, cluster, !options.pluginDirs().isEmpty(), basePort - 1)
+                        .write(manifests, mixPorts(plan.network()));
+            }
             return folder.names().stream().map(folder::settings).toList();
         });
         var out = spec.commandLine().getOut();
-        out.println("Made a folder for each node. Move each to its host, and start them in any order:");
-        for (String name : folder.names()) {
-            out.println("  mixloom " + Names.of(NetworkFolder.roleOf(name)) + " " + forShell(folder.file(name)));
+        if (cluster == null) {
+            out.println("Made a folder for each node. Move each to its host, and start them in any order:");
+            for (String name : folder.names()) {
+                out.println("  mixloom " + Names.of(NetworkFolder.roleOf(name)) + " " + forShell(folder.file(name)));
+            }
+        } else {
+            out.println("Made manifests for the image " + cluster.image
+                    + ". Start the network, and load it once it is ready:");
+            out.println("  kubectl apply --server-side -f " + forShell(manifests));
+            out.println("  kubectl create -f " + forShell(manifests.resolve(Manifests.JOB)));
+            if (!options.pluginDirs().isEmpty()) {
+                out.println("The image must hold your plug-ins' jars in " + Manifests.PLUGINS + ".");
+            }
         }
         out.println(
                 "Whoever holds all these keys can trace every user. For anonymity, different people run the mixes.");
         return 0;
     }
 
-    /** The information service's, then each mix's. A mix with two kinds of link takes two ports. */
+    /** A mix with two kinds of link takes two ports. */
+    private static int mixPorts(NetworkSettings settings) {
+        return settings.clientLink().equals(settings.mixLink()) ? 1 : 2;
+    }
+
+    /** The information service's, then each mix's. */
     private List<HostPort> addresses(NetworkSettings settings) {
-        int step = settings.clientLink().equals(settings.mixLink()) ? 1 : 2;
+        int step = mixPorts(settings);
         int highest = 65535 - settings.mixes() * step;
         if (basePort < 1 || basePort > highest) {
             throw new SettingsException("--base-port must be between 1 and " + highest);
@@ -96,6 +128,9 @@ final class InitCommand implements Callable<Integer> {
     }
 
     private HostPort address(int node, int port) {
+        if (kubernetes != null) {
+            return new HostPort(node == 0 ? NetworkFolder.SERVICE : NetworkFolder.mix(node), port);
+        }
         String given = hosts.isEmpty()
                 ? NetworkFolder.FREE_PORT.host()
                 : hosts.get(Math.min(node, hosts.size() - 1)).strip();

@@ -29,10 +29,10 @@ import org.mixloom.infoservice.internal.Identity;
 final class NetworkFolder {
     static final String SERVICE = "infoservice";
     static final String CLIENT = "client";
+    static final String NETWORK = "network.conf";
     static final HostPort FREE_PORT = new HostPort("127.0.0.1", 0);
 
     private static final String DATA = "data";
-    private static final String NETWORK = "network.conf";
 
     private final Path root;
     private final NetworkPlan plan;
@@ -80,8 +80,8 @@ final class NetworkFolder {
         return new Binder(plan.plugins()).node(roleOf(name), SettingsFile.read(file(name)));
     }
 
-    void requireUnused() throws IOException {
-        for (String name : names()) {
+    void requireUnused(List<String> folders) throws IOException {
+        for (String name : folders) {
             if (Files.exists(root.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
                 throw new IOException(
                         root.resolve(name) + " exists, and keys are never overwritten; choose another folder");
