@@ -2,10 +2,12 @@ package org.mixloom.cli.internal;
 
 import java.io.IOException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.socket.Sockets;
@@ -125,7 +127,11 @@ public final class RunningMix implements RunningNode {
                         : node.mixAdvertise();
         var addresses = new MixAddresses(node.listen().orElseThrow(), node.advertise(), node.mixListen(), forMixes);
         Mix mix = parts.add(Mix.start(env, id, addresses));
-        var proxies = new Proxies(node, env, counters, mix.addresses(), parts);
+        // Behind NAT, the address that others dial is on none of this host's interfaces.
+        List<HostPort> own = Stream.concat(mix.addresses().stream(), mix.advertised().stream())
+                .distinct()
+                .toList();
+        var proxies = new Proxies(node, env, counters, own, parts);
         Optional<ClientSide> side = Optional.empty();
         if (node.alsoClient()) {
             Client client = parts.add(Client.start(env, EntryStore.inMemory(), Optional.of(id), node.entryPatience()));

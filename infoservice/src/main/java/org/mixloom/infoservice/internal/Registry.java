@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,10 @@ import org.slf4j.LoggerFactory;
 final class Registry {
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
 
+    // Every directory is fetched and checked by every node, so one mix must not be able to cause many.
+    private static final long ANNOUNCEMENT_GAP = Duration.ofSeconds(1).toNanos();
+    private static final long ANNOUNCEMENT_BURST = 10 * ANNOUNCEMENT_GAP;
+
     private record StoredMix(Signed descriptor, boolean up) {}
 
     private record Stored(long sequence, List<StoredMix> mixes) {}
@@ -30,6 +35,8 @@ final class Registry {
         boolean up;
         long heardNanos = System.nanoTime();
         Bytes challenge = newChallenge();
+        boolean unannounced;
+        long nextAnnouncement = heardNanos - ANNOUNCEMENT_BURST;
 
         Entry(SignedDescriptor latest, boolean up) {
             this.latest = latest;
@@ -79,7 +86,7 @@ final class Registry {
         Entry entry = mixes.computeIfAbsent(signed.signer(), id -> new Entry(offered, false));
         if (first || offered.sequence() > entry.latest.sequence()) {
             entry.latest = offered;
-            changed = true;
+            entry.unannounced = true;
             heard(entry);
         } else if (!signed.equals(entry.latest.signed())) {
             throw Refusal.stale("a newer descriptor of this mix has been published");
@@ -105,6 +112,12 @@ final class Registry {
     boolean review() {
         long now = System.nanoTime();
         mixes.forEach((id, entry) -> {
+            if (entry.unannounced && now - entry.nextAnnouncement >= 0) {
+                entry.unannounced = false;
+                entry.nextAnnouncement =
+                        now - Math.min(ANNOUNCEMENT_BURST, now - entry.nextAnnouncement) + ANNOUNCEMENT_GAP;
+                changed = true;
+            }
             if (entry.up && (now - entry.heardNanos > charter.mixTimeout().toNanos() || expired(entry.latest))) {
                 LOG.warn("mix {} is down", id);
                 entry.up = false;

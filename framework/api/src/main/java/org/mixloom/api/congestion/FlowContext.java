@@ -13,9 +13,6 @@ public interface FlowContext extends Context {
     /** The mean of the latest acknowledgement's round trips. */
     long latestRoundTrip();
 
-    /** The smoothed deviation of the round trip. */
-    long roundTripDeviation();
-
     /** The packets that are neither acknowledged nor taken for lost. */
     int inFlight();
 

@@ -187,11 +187,6 @@ public final class ScriptedFlow extends VirtualContext implements RecoveryContex
     }
 
     @Override
-    public long roundTripDeviation() {
-        return roundTrip() / 10;
-    }
-
-    @Override
     public int inFlight() {
         return missing.size() - lost.size();
     }

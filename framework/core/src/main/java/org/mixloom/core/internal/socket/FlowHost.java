@@ -154,11 +154,6 @@ final class FlowHost {
         }
 
         @Override
-        public long roundTripDeviation() {
-            return roundTrip.deviation();
-        }
-
-        @Override
         public int inFlight() {
             return flight.inFlight();
         }

@@ -32,10 +32,6 @@ final class RoundTrip {
         return smoothed;
     }
 
-    long deviation() {
-        return deviation;
-    }
-
     long latest() {
         return latest;
     }
