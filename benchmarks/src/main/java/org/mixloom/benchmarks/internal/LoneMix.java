@@ -2,34 +2,21 @@ package org.mixloom.benchmarks.internal;
 
 import java.io.IOException;
 import java.security.KeyPair;
-import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mixloom.api.Board;
 import org.mixloom.api.Bytes;
-import org.mixloom.api.GlobalId;
-import org.mixloom.api.Hop;
-import org.mixloom.api.HopHeader;
 import org.mixloom.api.HostPort;
-import org.mixloom.api.Message;
 import org.mixloom.api.recoding.PacketRecoding;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.api.transport.Frame;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.LinkHandler;
 import org.mixloom.api.transport.Transport;
-import org.mixloom.core.internal.directory.Descriptor;
-import org.mixloom.core.internal.directory.Directory;
-import org.mixloom.core.internal.directory.DirectoryFeed;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.driver.ThreadDriver;
 import org.mixloom.core.internal.link.Transports;
@@ -41,14 +28,13 @@ import org.mixloom.core.internal.settings.Resources;
 
 /** A real mix on threads, fed packets from memory. It unwraps each, and finds no next hop for it. */
 final class LoneMix implements AutoCloseable {
-    private static final GlobalId SELF = new GlobalId(1, 1);
     private static final int BATCH = 32;
 
     private final ThreadDriver driver = new ThreadDriver("bench");
     private final Counters counters = new Counters();
     private final Semaphore resumed = new Semaphore(0);
     private final CompletableFuture<Transport.Acceptor> acceptor = new CompletableFuture<>();
-    private final CompletableFuture<Descriptor> descriptor = new CompletableFuture<>();
+    private final FixedDirectory directory = new FixedDirectory(List.of());
     private final NetworkSettings network;
     private final Mix mix;
     private final LinkHandler client;
@@ -57,8 +43,8 @@ final class LoneMix implements AutoCloseable {
         this.network = network;
         var wires = new Wires();
         mix = Mix.start(
-                new Environment(driver, new Transports(wires, wires), wires, network, resources, counters),
-                SELF,
+                new Environment(driver, new Transports(wires, wires), directory, network, resources, counters),
+                FixedDirectory.SELF,
                 MixAddresses.of(new HostPort("memory", 1)));
         mix.publish();
         mix.ready().join();
@@ -67,18 +53,7 @@ final class LoneMix implements AutoCloseable {
     }
 
     List<Frame> build(int packets) throws RefusedException {
-        var scheme = (PacketRecoding<?>) network.scheme();
-        var random = new SecureRandom();
-        Bytes key = descriptor.join().keys().values().iterator().next();
-        var frames = new ArrayList<Frame>();
-        while (frames.size() < packets) {
-            Message packet = Message.packet(new byte[scheme.payloadSize()]);
-            packet.setRoute(
-                    List.of(new Hop(SELF, key, HopHeader.NONE), new Hop(new GlobalId(2, 2), key, HopHeader.NONE)));
-            scheme.wrap(packet, random);
-            frames.add(new Frame(Frame.Type.DATA, 0, packet.payload()));
-        }
-        return frames;
+        return directory.packets((PacketRecoding<?>) network.scheme(), packets);
     }
 
     /** Returns the packets a second at which all of these passed Layers 2 and 3. */
@@ -110,7 +85,7 @@ final class LoneMix implements AutoCloseable {
     }
 
     /** Everything outside the mix. */
-    private final class Wires implements Transport, Transport.Listener, Link, DirectoryFeed, Board {
+    private final class Wires implements Transport, Transport.Listener, Link {
         @Override
         public Listener listen(HostPort address, KeyPair linkKey, Acceptor given) {
             acceptor.complete(given);
@@ -137,34 +112,5 @@ final class LoneMix implements AutoCloseable {
 
         @Override
         public void close() {}
-
-        @Override
-        public void subscribe(Consumer<Directory> listener) {
-            descriptor.thenAccept(own -> listener.accept(new Directory(
-                    1,
-                    own.expires(),
-                    "{}",
-                    List.of(new Directory.Admitted(SELF, Optional.empty())),
-                    List.of(),
-                    Map.of(SELF, own))));
-        }
-
-        @Override
-        public void publish(Descriptor own) {
-            descriptor.complete(own);
-        }
-
-        @Override
-        public Board board() {
-            return this;
-        }
-
-        @Override
-        public void post(String topic, Bytes body) {}
-
-        @Override
-        public void read(String topic, Consumer<List<Post>> then) {
-            then.accept(List.of());
-        }
     }
 }

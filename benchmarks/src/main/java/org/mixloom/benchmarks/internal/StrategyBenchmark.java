@@ -31,7 +31,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * The cost of one message, in and out, with a thousand held and with a million. Each message that leaves comes back, so
+ * The cost of one message, in and out, with a thousand to a million held. Each message that leaves comes back, so
  * the number held stays put. One strategy stands for each data structure.
  */
 @State(Scope.Thread)
@@ -50,7 +50,7 @@ public class StrategyBenchmark {
     @Param({"timed-batch", "cottrell-pool", "cottrell-timed-pool", "binomial-pool", "poisson", "dlpa"})
     public String name = "";
 
-    @Param({"1000", "1000000"})
+    @Param({"1000", "10000", "100000", "1000000"})
     public int held;
 
     private final Loop loop = new Loop();

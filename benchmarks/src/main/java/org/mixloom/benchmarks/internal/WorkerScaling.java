@@ -78,7 +78,7 @@ public final class WorkerScaling {
         }
     }
 
-    private static double median(double[] values) {
+    static double median(double[] values) {
         return Arrays.stream(values).sorted().toArray()[values.length / 2];
     }
 }
