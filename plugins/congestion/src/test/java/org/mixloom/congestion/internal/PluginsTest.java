@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mixloom.api.NoSettings;
 import org.mixloom.api.congestion.CongestionControl;
 import org.mixloom.api.congestion.CongestionPlugin;
+import org.mixloom.api.congestion.LossRecovery;
 import org.mixloom.api.congestion.RecoveryPlugin;
 import org.mixloom.congestion.internal.control.Aimd;
 import org.mixloom.congestion.internal.control.Cubic;
@@ -75,6 +76,18 @@ class PluginsTest {
         arrive(first + 5, first + 8);
         assertThat(flow.lost()).containsExactly(first + 1);
         assertThat(control.window()).isEqualTo(before / divisor);
+    }
+
+    @Test
+    void aSecondFastRecoveryIsInflatedOnlyByItsOwnDuplicates() {
+        long first = grow(flow.use(new Reno(), NONE));
+        LossRecovery dupack = flow.use(new Dupack(), CUMULATIVE);
+        arrive(first + 2, first + 12);
+        assertThat(dupack.stillCounted()).isZero();
+        flow.repair(first);
+        arrive(first + 12, first + 15);
+        assertThat(flow.lost()).containsExactly(first + 1);
+        assertThat(dupack.stillCounted()).isEqualTo(10);
     }
 
     @Test

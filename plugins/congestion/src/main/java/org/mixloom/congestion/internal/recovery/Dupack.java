@@ -55,6 +55,8 @@ public final class Dupack implements RecoveryPlugin<Dupack.Settings> {
         private final @Nullable AdaptiveThreshold adaptive;
         private int threshold;
         private int duplicates;
+        // What lay beyond the gap before the duplicates that began this fast recovery.
+        private int uncredited;
         private long resent = -1;
         // Up to here the sender is going back over its window, as TCP does after a time-out and Tahoe after any loss.
         private long goingBackUntil;
@@ -81,6 +83,7 @@ public final class Dupack implements RecoveryPlugin<Dupack.Settings> {
             boolean partial = delivery.advanced() > 0 && context.recovering();
             if ((partial || duplicates >= threshold) && context.firstMissing() > resent && !goingBack()) {
                 resent = context.firstMissing();
+                uncredited = partial ? uncredited : Math.max(0, context.arrivedBeyondGap() - duplicates);
                 context.loseFirstMissing();
                 if (!context.recovering()) {
                     context.loseAll();
@@ -120,10 +123,13 @@ public final class Dupack implements RecoveryPlugin<Dupack.Settings> {
             return true;
         }
 
-        /** Without selective acknowledgements, only fast recovery's inflated window credits what came beyond a gap. */
+        /** Without selective acknowledgements, only the duplicates of this fast recovery inflate the window. */
         @Override
         public int stillCounted() {
-            return sack || context.recovering() || goingBack() ? 0 : context.arrivedBeyondGap();
+            if (sack || goingBack()) {
+                return 0;
+            }
+            return context.recovering() ? Math.min(uncredited, context.arrivedBeyondGap()) : context.arrivedBeyondGap();
         }
 
         private boolean goingBack() {
