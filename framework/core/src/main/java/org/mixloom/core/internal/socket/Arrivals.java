@@ -38,13 +38,18 @@ final class Arrivals {
         }
     }
 
-    /** Writes as much as fits: repeats make way first, and then the newest, which wait for the next cell. */
-    void write(ByteBuffer out, long firstMissing) {
+    /**
+     * Writes as much as fits: repeats make way first, and then the newest, which wait for the next cell.
+     *
+     * @param most how many packets it may name for the first time
+     * @return whether it wrote anything
+     */
+    boolean write(ByteBuffer out, long firstMissing, int most) {
         if (unreported() == 0 || out.remaining() < Acknowledgement.SMALLEST) {
-            return;
+            return false;
         }
         int repeated = reported;
-        int fresh = unreported();
+        int fresh = Math.min(most, unreported());
         while (!new Acknowledgement(firstMissing, sorted(reported - repeated, reported + fresh)).write(out)) {
             if (repeated > 0) {
                 repeated /= 2;
@@ -61,6 +66,7 @@ final class Arrivals {
         int forgotten = Math.max(0, reported - Math.max(FEWEST_REPEATED, inBatches));
         packets.removeElements(0, forgotten);
         reported -= forgotten;
+        return true;
     }
 
     private LongArrayList sorted(int from, int to) {

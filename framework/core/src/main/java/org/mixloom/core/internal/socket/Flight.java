@@ -23,11 +23,13 @@ final class Flight {
     static final class Segment {
         final long number;
         final byte[] frames;
+        final long firstSentAt;
         final List<Packet> inFlight = new ArrayList<>(1);
 
-        Segment(long number, byte[] frames) {
+        Segment(long number, byte[] frames, long firstSentAt) {
             this.number = number;
             this.frames = frames;
+            this.firstSentAt = firstSentAt;
         }
     }
 
@@ -73,6 +75,7 @@ final class Flight {
     private long nextSegment;
     private long nextPacket;
     private long arrivals;
+    private long waited;
 
     Flight(MemoryBudget.Account account, RoundTrip roundTrip) {
         this.account = account;
@@ -108,8 +111,8 @@ final class Flight {
         return toResend.isEmpty() ? null : missing.get(toResend.firstLong());
     }
 
-    Segment add(byte[] frames) {
-        var segment = new Segment(nextSegment++, frames);
+    Segment add(byte[] frames, long now) {
+        var segment = new Segment(nextSegment++, frames, now);
         missing.put(segment.number, segment);
         account.add(frames.length + LayerQueue.ITEM_OVERHEAD);
         return segment;
@@ -183,10 +186,10 @@ final class Flight {
             lastWaiting |= packet.lastWaiting;
         }
         overtake(arrived);
-        arrived.forEach(packet -> forget(packet.segment));
+        arrived.forEach(packet -> forget(packet.segment, now));
         // Only the peer's own word moves this, since it bounds what the peer must keep.
         for (; firstMissing < news.firstMissing(); firstMissing++) {
-            forget(firstMissing);
+            forget(firstMissing, now);
         }
         if (!arrived.isEmpty()) {
             roundTrip.add(total / arrived.size());
@@ -200,6 +203,13 @@ final class Flight {
                 roundTrip.latest(),
                 Math.min(shortest, roundTrip.latest()),
                 lastWaiting);
+    }
+
+    /** For the segments with data that have arrived since the last call, the sum of the times until that was known. */
+    long takeWaited() {
+        long sum = waited;
+        waited = 0;
+        return sum;
     }
 
     void close() {
@@ -245,11 +255,12 @@ final class Flight {
         }
     }
 
-    private void forget(long number) {
+    private void forget(long number, long now) {
         Segment segment = missing.remove(number);
         if (segment != null) {
             segment.inFlight.forEach(packet -> inFlight.remove(packet.number));
             toResend.remove(number);
+            waited += segment.frames.length > 0 ? now - segment.firstSentAt : 0;
             account.remove(segment.frames.length + LayerQueue.ITEM_OVERHEAD);
         }
     }

@@ -58,9 +58,9 @@ final class FlowHost {
         return pacingRate;
     }
 
-    /** How many packets the peer may acknowledge together. */
+    /** How many packets the peer may acknowledge together. A recovery that counts duplicates needs them all. */
     int acknowledgeEvery() {
-        return acknowledgeEvery;
+        return selective || acknowledgeEvery > 1 ? acknowledgeEvery : Inbound.ONE_BY_ONE;
     }
 
     /** Returns whether the time-out should start again. */

@@ -3,6 +3,8 @@ package org.mixloom.core.internal.socket;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.function.Consumer;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.core.internal.queue.LayerQueue;
@@ -10,12 +12,19 @@ import org.mixloom.core.internal.queue.MemoryBudget;
 
 /** The receiving half of a {@link SequencedCarrier}: hands on each segment once and in order, and acknowledges. */
 final class Inbound {
+    /** In place of a number of packets to acknowledge together: each is to get its own, even if several arrive at once. */
+    static final int ONE_BY_ONE = 0;
+
+    private static final int MOST_OWED = 256;
+
     private final SocketHost host;
     private final Multiplexer frames;
     private final Runnable changed;
     private final MemoryBudget.Account account;
     private final Long2ObjectMap<byte[]> early = new Long2ObjectOpenHashMap<>(2);
     private final Arrivals arrivals;
+    // For each packet that is owed its own acknowledgement, the first segment that was missing after it.
+    private final Queue<Long> owed = new ArrayDeque<>(0);
     private final Alarm delay;
     private final Alarm gap;
     private long next;
@@ -59,6 +68,11 @@ final class Inbound {
         if (closed) {
             return;
         }
+        if (acknowledgeEvery == ONE_BY_ONE && owed.size() < MOST_OWED && owed.size() + 1 == arrivals.unreported()) {
+            owed.add(next);
+        } else {
+            owed.clear();
+        }
         if (arrivals.unreported() >= acknowledgeEvery) {
             becomeDue();
         } else if (!delay.isSet()) {
@@ -67,7 +81,11 @@ final class Inbound {
     }
 
     void acknowledge(ByteBuffer out) {
-        arrivals.write(out, next);
+        if (owed.isEmpty()) {
+            arrivals.write(out, next, Integer.MAX_VALUE);
+        } else if (arrivals.write(out, owed.element(), 1)) {
+            owed.remove();
+        }
         if (arrivals.unreported() == 0) {
             due = false;
             delay.clear();

@@ -21,6 +21,8 @@ final class Outbound {
 
     private record Receipt(long segment, Runnable task) {}
 
+    private record FirstSending(long segment, long time) {}
+
     private final SocketHost host;
     private final NetworkSettings.Resending settings;
     private final Multiplexer frames;
@@ -32,6 +34,7 @@ final class Outbound {
     private final Alarm timeout;
     private final Alarm patience;
     private final Queue<Receipt> receipts = new ArrayDeque<>(0);
+    private final Queue<FirstSending> unconfirmed = new ArrayDeque<>(0);
     private Flight.@Nullable Segment copied;
     private int copiesDue;
     private int emptiesDue;
@@ -88,8 +91,11 @@ final class Outbound {
         if (isIdle()) {
             patience.setIn(host.path().giveUpAfter());
         }
-        Flight.Segment segment = flight.add(kept);
+        Flight.Segment segment = flight.add(kept, host.scope().now());
         frames.takeReceipts(task -> receipts.add(new Receipt(segment.number, task)));
+        if (any) {
+            unconfirmed.add(new FirstSending(segment.number, segment.firstSentAt));
+        }
         emptiesDue = !any ? emptiesDue - 1 : nothingWaits() ? settings.padding() : 0;
         host.scope().counters().count("segments-sent", 1);
         send(segment, out, true);
@@ -107,6 +113,7 @@ final class Outbound {
         } else if (flight.firstMissing() > before) {
             patience.setIn(host.path().giveUpAfter());
         }
+        countConfirmed();
         while (!receipts.isEmpty() && receipts.element().segment() < flight.firstMissing()) {
             host.scope().lane().execute(receipts.remove().task());
         }
@@ -137,6 +144,20 @@ final class Outbound {
         pacer.close();
         timeout.cancel();
         patience.cancel();
+    }
+
+    /** A segment counts once all before it have arrived too, since only then can the peer's application have it. */
+    private void countConfirmed() {
+        long segments = 0;
+        long nanos = 0;
+        for (; !unconfirmed.isEmpty() && unconfirmed.element().segment() < flight.firstMissing(); segments++) {
+            nanos += host.scope().now() - unconfirmed.remove().time();
+        }
+        if (segments > 0) {
+            host.scope().counters().count("segments-confirmed", segments);
+            host.scope().counters().count("segment-response-micros", nanos / 1000);
+            host.scope().counters().count("segment-arrival-micros", flight.takeWaited() / 1000);
+        }
     }
 
     /** The segment that may be sent again now, if any. */
