@@ -17,6 +17,7 @@ import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.Resources;
 import org.mixloom.core.internal.settings.Topology;
 import org.mixloom.loadgen.internal.anonymity.AnonymitySettings;
+import org.mixloom.loadgen.internal.formula.Formula;
 import org.mixloom.loadgen.internal.report.PlotSettings;
 import org.mixloom.simulation.internal.link.LinkModel;
 import org.mixloom.simulation.internal.link.LinkRule;
@@ -99,6 +100,9 @@ public record Experiment(
         @Setting(doc = "Further measures, each the quotient of two others.")
         List<Ratio> ratios,
 
+        @Setting(doc = "Published formulas whose values become columns: reordered-tcp or response-time.")
+        List<Formula> formulas,
+
         @Setting(doc = "How anonymity is measured.") AnonymitySettings anonymity,
         @Setting(doc = "What the report draws.") List<PlotSettings> plots) {
     private static final long MAX_STEPS = 100_000;
@@ -114,7 +118,10 @@ public record Experiment(
     public record Ratio(
             @Setting(doc = "Its column.") String name,
             @Setting(doc = "The measure to divide.") String of,
-            @Setting(doc = "The measure to divide it by.") String to) {
+            @Setting(doc = "The measure to divide it by.") String to,
+
+            @Setting(value = "1", doc = "A factor for the quotient, to change its unit.")
+            double scale) {
         public Ratio {
             if (!name.matches("[a-z][a-z0-9_-]*")) {
                 throw new InvalidSettingException(
@@ -127,6 +134,7 @@ public record Experiment(
         groups = List.copyOf(groups);
         links = List.copyOf(links);
         ratios = List.copyOf(ratios);
+        formulas = List.copyOf(formulas);
         plots = List.copyOf(plots);
         List<String> names = groups.stream().map(Group::name).toList();
         refuse(Set.copyOf(names).size() < names.size(), "groups", "has two of one name");

@@ -135,13 +135,14 @@ final class Plotter {
         series.add(new Series(
                 label, style, markers, joined ? Stroke.SOLID : Stroke.NONE, byX(points.apply(table.require(y)))));
         for (String column : plot.also()) {
+            List<Point> values = points.apply(table.require(column));
+            // A formula may apply to some series only.
+            if (values.stream().noneMatch(point -> Double.isFinite(point.y()))) {
+                continue;
+            }
             int own = joined && plot.also().size() == 1 ? style : styles++;
             series.add(new Series(
-                    join(name, Words.label(column)),
-                    own,
-                    !joined,
-                    joined ? Stroke.DASHED : Stroke.NONE,
-                    byX(points.apply(table.require(column)))));
+                    join(name, Words.label(column)), own, !joined, joined ? Stroke.DASHED : Stroke.NONE, byX(values)));
         }
     }
 

@@ -29,6 +29,7 @@ import org.mixloom.loadgen.internal.experiment.Experiment;
 import org.mixloom.loadgen.internal.experiment.Group;
 import org.mixloom.loadgen.internal.experiment.Plan;
 import org.mixloom.loadgen.internal.experiment.Point;
+import org.mixloom.loadgen.internal.formula.Prediction;
 import org.mixloom.loadgen.internal.measure.CpuReading;
 import org.mixloom.loadgen.internal.measure.Dwell;
 import org.mixloom.loadgen.internal.measure.Ledger;
@@ -46,6 +47,9 @@ final class Trial {
     private static final Duration MIX_START = Duration.ofMinutes(2);
     private static final Duration SETTLE = Duration.ofMillis(300);
     private static final int RAMP = 100;
+
+    /** Set-ups that all left at once would overflow a shared queue, and in virtual time so would their retries. */
+    private static final int BOTTLENECK_RAMP = 20;
 
     private final Point point;
     private final Experiment experiment;
@@ -173,6 +177,7 @@ final class Trial {
 
     private void startClients() throws IOException {
         var ready = new AtomicInteger();
+        boolean bottleneck = experiment.links().stream().anyMatch(rule -> rule.shared());
         BooleanSupplier allReady = () -> ready.get() == sources.size();
         for (Crowd crowd : point.crowds()) {
             NetworkSettings view = crowd.view(bed.network());
@@ -192,7 +197,9 @@ final class Trial {
                         new Source.Role(crowd.load().name(), number, index, crowd.socket()),
                         client.sockets(),
                         tally));
-                if (sources.size() % RAMP == 0 && !experiment.simulate()) {
+                if (bottleneck
+                        ? sources.size() % BOTTLENECK_RAMP == 0
+                        : sources.size() % RAMP == 0 && !experiment.simulate()) {
                     await(allReady, Duration.ofSeconds(2));
                 }
             }
@@ -305,8 +312,9 @@ final class Trial {
             notes.addAll(result.notes());
         });
         last.cpu().ifPresent(cpu -> figures.putAll(cpu.since(first.cpu().orElseThrow(), tally.bytes())));
+        figures.putAll(Prediction.of(point));
         figures.putAll(counters);
-        if (sent > 0 && tally.arrivals() == 0) {
+        if (sent > 0 && tally.arrivals() == 0 && tally.bytes() == 0) {
             notes.add("Point " + point.number() + " delivered nothing. Its counters may say why"
                     + (experiment.clientFile().isPresent()
                             ? ", and a deployed mix needs load-sink.enabled = true."
@@ -320,7 +328,8 @@ final class Trial {
 
     private Map<String, Double> withRatios(Map<String, Double> figures) {
         for (Experiment.Ratio ratio : experiment.ratios()) {
-            double quotient = figures.getOrDefault(ratio.of(), Ledger.isCounter(ratio.of()) ? 0 : Double.NaN)
+            double quotient = ratio.scale()
+                    * figures.getOrDefault(ratio.of(), Ledger.isCounter(ratio.of()) ? 0 : Double.NaN)
                     / figures.getOrDefault(ratio.to(), Double.NaN);
             if (Double.isFinite(quotient)) {
                 figures.putIfAbsent(ratio.name(), quotient);

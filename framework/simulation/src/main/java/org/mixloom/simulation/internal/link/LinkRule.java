@@ -52,7 +52,8 @@ public record LinkRule(
         return new LinkRule(hop, direction, groups, shared, Key.construct(LinkModel.class, values));
     }
 
-    boolean fits(Place place, Direction way) {
+    /** Whether it covers this direction of the links at that place. */
+    public boolean fits(Place place, Direction way) {
         return hop.orElse(place.hop()) == place.hop()
                 && direction.orElse(way) == way
                 && (groups.isEmpty() || (place.hop() == 0 && groups.contains(place.group())));
