@@ -23,6 +23,7 @@
       <includes>
         <include>mixloom.jar</include>
         <include>mixloom-javadoc.jar</include>
+        <include>mixloom-sources.jar</include>
         <include>completion/*</include>
       </includes>
       <fileMode>0644</fileMode>

@@ -3,16 +3,24 @@ package org.mixloom.embed;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import javax.net.SocketFactory;
 import org.mixloom.api.HostPort;
 import org.mixloom.api.socket.Sockets;
 import org.mixloom.cli.internal.RunningClient;
+import org.mixloom.core.internal.node.Client;
 import org.mixloom.core.internal.settings.NodeSettings;
 
 /** A client in this JVM. Any thread may use it. */
 public final class EmbeddedClient implements AutoCloseable {
+    private static final Duration LONGEST_DRAIN = Duration.ofSeconds(5);
+    private static final Duration POLL = Duration.ofMillis(10);
+
+    /** The last cells, and the end of a stream, are still on their way when the queues are empty. */
+    private static final Duration LINGER = Duration.ofMillis(250);
+
     private final RunningClient node;
 
     private EmbeddedClient(RunningClient node) {
@@ -66,9 +74,41 @@ public final class EmbeddedClient implements AutoCloseable {
         return node.failure().minimalCompletionStage();
     }
 
-    /** Resets its sockets, ends its threads and frees its data folder, within a few seconds. */
+    /**
+     * Gives what is queued up to five seconds to leave, then resets its sockets, ends its threads and frees its data
+     * folder. Called from one of its own handlers, it does not wait. Only an answer proves delivery: shut a socket's
+     * output and read its input to the end first.
+     */
     @Override
     public void close() {
-        node.close();
+        try {
+            drain();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            node.close();
+        }
+    }
+
+    private void drain() throws InterruptedException {
+        Client client;
+        try {
+            client = node.client();
+        } catch (IllegalStateException notRunning) {
+            return;
+        }
+        if (client.isOnItsLane()) {
+            return;
+        }
+        long start = System.nanoTime();
+        long lastQueued = start;
+        for (long now = start;
+                now - lastQueued < LINGER.toNanos() && now - start < LONGEST_DRAIN.toNanos();
+                now = System.nanoTime()) {
+            Thread.sleep(POLL.toMillis());
+            if (client.queuedBytes() > 0) {
+                lastQueued = System.nanoTime();
+            }
+        }
     }
 }

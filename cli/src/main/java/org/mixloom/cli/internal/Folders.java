@@ -9,26 +9,39 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What nodes do with whole folders. */
 final class Folders {
+    /** On POSIX, closing any descriptor of a file drops the whole process's lock, so a locked one is not opened again. */
+    private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
+
     private Folders() {}
 
     /** Keeps a second node out of a data folder. The operating system frees the lock however the process ends. */
     static Closeable lock(Path dataDir) throws IOException {
         Files.createDirectories(dataDir);
-        var file = FileChannel.open(dataDir.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        boolean locked;
-        try {
-            locked = file.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisJvm) {
-            locked = false;
+        Path path = dataDir.toRealPath().resolve("lock");
+        if (!LOCKED.add(path)) {
+            throw inUse(dataDir);
         }
-        if (!locked) {
-            file.close();
-            throw new IOException(dataDir + " is in use by another node; stop that one, or set another data-dir");
-        }
-        return file;
+        return Parts.<Closeable>allOrNothing(parts -> {
+            parts.add(() -> LOCKED.remove(path));
+            var file = parts.add(FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+            try {
+                if (file.tryLock() == null) {
+                    throw inUse(dataDir);
+                }
+            } catch (OverlappingFileLockException heldUnderAnotherClassLoader) {
+                throw inUse(dataDir);
+            }
+            return parts::close;
+        });
+    }
+
+    private static IOException inUse(Path dataDir) {
+        return new IOException(dataDir + " is in use by another node; stop that one, or set another data-dir");
     }
 
     /** A folder that only this user can enter, and that goes with the parts. */

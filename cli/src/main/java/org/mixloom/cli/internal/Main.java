@@ -51,6 +51,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CommandLine.HelpCommand.class
         })
 public final class Main {
+    static {
+        // Only commands get these settings. A logback.xml at the jar's root would also rule a program that embeds a
+        // node.
+        System.getProperties().putIfAbsent("logback.configurationFile", "org/mixloom/cli/internal/logback.xml");
+    }
+
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")
     private boolean verbose;
 

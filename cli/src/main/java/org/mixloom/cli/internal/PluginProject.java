@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.mixloom.api.Kind;
 import org.mixloom.api.Plugin;
+import org.mixloom.core.internal.settings.SettingsException;
 
 /** The files of a new plug-in's project, filled in from the templates. */
 final class PluginProject {
@@ -27,6 +28,10 @@ final class PluginProject {
     private final String className;
 
     PluginProject(Kind kind, String name, Path repository) throws IOException {
+        if (name.endsWith("-sources") || name.endsWith("-javadoc")) {
+            throw new SettingsException(
+                    "a name cannot end in -sources or -javadoc, since --plugin-dir skips such jars");
+        }
         this.kind = kind;
         this.name = name;
         this.repository = repository;
@@ -39,10 +44,10 @@ final class PluginProject {
         String camel = Pattern.compile("(?:^|-)(.)")
                 .matcher(name)
                 .replaceAll(part -> part.group(1).toUpperCase(Locale.ROOT));
-        // A plug-in called "queue" must not hide the Queue that its code uses.
+        // A plug-in called "queue" must not hide the Queue that its code uses, nor "dynamic" JUnit's DynamicTest.
         var code = new StringBuilder(template("Plugin.txt") + template("Test.txt"));
         helpers().forEach(helper -> code.append(template(helper + ".txt")));
-        className = Pattern.compile("\\b" + camel + "\\b").matcher(code).find() ? "My" + camel : camel;
+        className = Pattern.compile("\\b" + camel + "(Test)?\\b").matcher(code).find() ? "My" + camel : camel;
     }
 
     /** The plug-in's class, within the project. */

@@ -50,6 +50,11 @@ public final class RunningClient implements RunningNode {
         return follower.started().socksAddress();
     }
 
+    /** The client that runs now, once it is ready. */
+    public Client client() {
+        return follower.started().client();
+    }
+
     public Counters counters() {
         return counters;
     }

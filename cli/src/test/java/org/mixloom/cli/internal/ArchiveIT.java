@@ -51,11 +51,19 @@ class ArchiveIT {
                 <project><modelVersion>4.0.0</modelVersion><groupId>all</groupId><artifactId>all</artifactId>
                 <version>1</version><packaging>pom</packaging><modules>%s</modules></project>
                 """.formatted(modules));
+        Path settings = Files.writeString(dir.resolve("settings.xml"), "<settings/>");
         String log = run(
                 projects,
                 Path.of(System.getProperty("maven.home"), "bin", "mvn"),
                 "-B",
                 "--offline",
+                // The user's mirrors must neither hide the archive's repository nor disown what the cache got from
+                // them.
+                "-s",
+                settings,
+                "-gs",
+                settings,
+                "-Daether.enhancedLocalRepository.trackingFilename=none",
                 "-Daether.offline.protocols=file",
                 "-Dmaven.repo.local=" + cacheWithoutMixloom(),
                 "-DforkCount=0",
@@ -85,6 +93,9 @@ class ArchiveIT {
     @Test
     void theArchiveHoldsTheManualCompletionSourcesAndJavadoc() throws Exception {
         assertThat(home.resolve("docs/tutorial.md")).isNotEmptyFile();
+        assertThat(run(home, Path.of(System.getProperty("java.home"), "bin", "jar"), "tf", "mixloom-sources.jar"))
+                .contains("org/mixloom/embed/EmbeddedClient.java")
+                .doesNotContain("internal");
         assertThat(home.resolve("config/networks/web.conf")).isNotEmptyFile();
         assertThat(home.resolve("repository/org/mixloom/mixloom-api"))
                 .isDirectoryRecursivelyContaining("glob:**-sources.jar")

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.NoRouteToHostException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.mixloom.api.MixInfo;
 import org.mixloom.api.Plugin;
 import org.mixloom.api.socket.DatagramOption;
+import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.StreamSocket;
 import org.mixloom.embed.EmbeddedClient;
 import org.mixloom.embed.EmbeddedMix;
@@ -105,6 +108,95 @@ class EmbeddingTest {
             var reading = Networks.onThread(input::read);
             socket.close();
             assertThatThrownBy(reading::get).hasCauseInstanceOf(SocketException.class);
+        }
+    }
+
+    @Test
+    void closingLetsWhatIsQueuedLeave() throws Exception {
+        byte[] sent = Networks.bytes(1_000_000);
+        try (var server = Loopback.listen(0)) {
+            var received = Networks.onThread(() -> {
+                try (var accepted = server.accept()) {
+                    return accepted.getInputStream().readNBytes(sent.length);
+                }
+            });
+            try (var client = EmbeddedClient.start(file);
+                    var socket = client.socketFactory().createSocket(server.getInetAddress(), server.getLocalPort())) {
+                socket.getOutputStream().write(sent);
+            }
+            assertThat(Arrays.equals(received.get(), sent)).isTrue();
+        }
+    }
+
+    @Test
+    void aHandlerMayCloseItsClient() throws Exception {
+        try (var own = Networks.start("mixes = 1")) {
+            own.stop("client");
+            own.stop("mix-1");
+            var heard = new CompletableFuture<StreamSocket>();
+            try (var mix = EmbeddedMix.start(NodeOptions.of(own.file("mix-1")), ports -> {
+                        ports.listenDatagrams(7, (socket, user) -> socket::send);
+                        ports.listenBlocking(8, heard::complete);
+                    });
+                    var client = EmbeddedClient.start(own.file("client"))) {
+                StreamSocket silent = client.sockets().connect(Destination.of(mix.id(), 8));
+                silent.setTimeout(Duration.ofSeconds(Background.PATIENCE_SECONDS));
+                silent.output().write(1);
+                silent.output().flush();
+                heard.get();
+
+                var interrupted = new CompletableFuture<Boolean>();
+                client.sockets()
+                        .openDatagrams(
+                                Destination.of(mix.id(), 7),
+                                Set.of(DatagramOption.DUPLEX, DatagramOption.RELIABLE),
+                                answer -> {
+                                    client.close();
+                                    interrupted.complete(Thread.currentThread().isInterrupted());
+                                })
+                        .send(new byte[1]);
+                assertThatThrownBy(() -> silent.input().read()).isInstanceOf(SocketException.class);
+                assertThat(interrupted.get()).isFalse();
+            }
+        }
+    }
+
+    @Test
+    void withoutAnExitThereIsNoRouteToAHost() throws Exception {
+        try (var own = Networks.start("mixes = 1");
+                var server = Loopback.listen(0)) {
+            own.stop("client");
+            own.stop("mix-1");
+            try (var mix = EmbeddedMix.start(
+                            NodeOptions.of(own.file("mix-1")).withSetting("exit.enabled=false"), ports -> {});
+                    var client = EmbeddedClient.start(own.file("client"))) {
+                Background.eventually(() -> client.sockets().mixes().stream()
+                        .allMatch(up -> up.service("exit").isEmpty()));
+                assertThatThrownBy(() -> client.socketFactory().createSocket("127.0.0.1", server.getLocalPort()))
+                        .isInstanceOf(NoRouteToHostException.class)
+                        .hasMessageContaining("no mix");
+            }
+        }
+    }
+
+    @Test
+    void aRefusedSecondStartLeavesTheFolderLockedAgainstOtherProcesses() throws Exception {
+        try (var first = EmbeddedClient.start(file)) {
+            assertThatThrownBy(() -> EmbeddedClient.start(file)).hasMessageContaining("in use by another node");
+            try (var other = Background.inJvm(dir, "client", file)) {
+                assertThat(other.status()).isEqualTo(1);
+                assertThat(other.err.toString()).contains("in use by another node");
+            }
+        }
+    }
+
+    @Test
+    void onlyCommandsGetTheLoggingSettings() throws Exception {
+        assertThat(Main.class.getResource("/logback.xml")).isNull();
+        try (var command = Background.inJvm(dir, "client", file)) {
+            // Without its settings, Logback prints every library's debug lines here.
+            command.awaitOutput("ready");
+            assertThat(command.out.toString() + command.err).doesNotContain("DEBUG", "io.netty");
         }
     }
 

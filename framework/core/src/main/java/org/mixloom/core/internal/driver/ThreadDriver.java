@@ -3,8 +3,10 @@ package org.mixloom.core.internal.driver;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -15,6 +17,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Timer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -96,8 +99,8 @@ public final class ThreadDriver implements Driver {
     @Override
     public synchronized void close() {
         setUps.shutdownNow();
-        background.executor.shutdownNow();
-        lanes.forEach(lane -> lane.executor.shutdownNow());
+        background.stop();
+        lanes.forEach(ThreadLane::stop);
     }
 
     private ThreadFactory named(String purpose) {
@@ -121,21 +124,30 @@ public final class ThreadDriver implements Driver {
 
     private static final class ThreadLane implements Lane {
         private final ScheduledThreadPoolExecutor executor;
+        // Confined to the lane's thread.
+        private final Queue<Runnable> afterThisTask = new ArrayDeque<>(0);
+        private volatile @Nullable Thread thread;
 
         ThreadLane(ThreadFactory threads) {
             // Transports and proxies may still hand in tasks while a node stops.
-            executor = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
+            executor = new ScheduledThreadPoolExecutor(
+                    1,
+                    work -> threads.newThread(() -> {
+                        thread = Thread.currentThread();
+                        work.run();
+                    }),
+                    new ThreadPoolExecutor.DiscardPolicy());
             executor.setRemoveOnCancelPolicy(true);
         }
 
         @Override
         public void execute(Runnable task) {
-            executor.execute(guarded(task));
+            executor.execute(turn(task));
         }
 
         @Override
         public Timer schedule(long delayNanos, Runnable task) {
-            Future<?> future = executor.schedule(guarded(task), delayNanos, TimeUnit.NANOSECONDS);
+            Future<?> future = executor.schedule(turn(task), delayNanos, TimeUnit.NANOSECONDS);
             return () -> future.cancel(false);
         }
 
@@ -144,7 +156,12 @@ public final class ThreadDriver implements Driver {
             if (executor.isShutdown()) {
                 return;
             }
-            var done = new FutureTask<>(guarded(task), true);
+            if (isCurrent()) {
+                // Waiting would block the lane, and running it now would pull state from under the task that called.
+                afterThisTask.add(task);
+                return;
+            }
+            var done = new FutureTask<>(turn(task), true);
             executor.execute(done);
             try {
                 done.get(2, TimeUnit.SECONDS);
@@ -153,6 +170,27 @@ public final class ThreadDriver implements Driver {
             } catch (ExecutionException | TimeoutException e) {
                 LOG.warn("A part of the node did not stop in time");
             }
+        }
+
+        /** A handler that stops its own node still has the rest to close, so it is not interrupted. */
+        void stop() {
+            boolean spared = isCurrent() && !Thread.currentThread().isInterrupted();
+            executor.shutdownNow();
+            if (spared) {
+                Thread.interrupted();
+            }
+        }
+
+        private boolean isCurrent() {
+            return Thread.currentThread().equals(thread);
+        }
+
+        private Runnable turn(Runnable task) {
+            return () -> {
+                for (Runnable next = task; next != null; next = afterThisTask.poll()) {
+                    guarded(next).run();
+                }
+            };
         }
     }
 }

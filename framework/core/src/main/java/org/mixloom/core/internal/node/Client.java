@@ -3,6 +3,7 @@ package org.mixloom.core.internal.node;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.recoding.PacketRecoding;
 import org.mixloom.api.socket.Sockets;
@@ -14,17 +15,21 @@ import org.mixloom.core.internal.client.PacketClient;
 import org.mixloom.core.internal.directory.DirectoryWatch;
 import org.mixloom.core.internal.directory.EntryStore;
 import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.queue.MemoryBudget;
 
 /** A running client. All of it runs on one lane, so that thousands fit in a process. */
 public final class Client implements AutoCloseable {
     private final Scope scope;
     private final ClientStack stack;
     private final DirectoryWatch watch;
+    private final MemoryBudget budget;
+    private volatile @Nullable Thread laneThread;
 
     private Client(Environment env, EntryStore store, Optional<GlobalId> entry, Duration entryPatience) {
         scope = env.newScope("client");
         var choice = new EntryChoice(scope, env.network().topology(), store, entry, entryPatience);
         ClientParts parts = ClientParts.create(env, scope, choice);
+        budget = parts.budget();
         stack = parts.scheme() instanceof PacketRecoding<?> packets
                 ? new PacketClient(parts, packets)
                 : new ChannelClient(parts);
@@ -39,6 +44,7 @@ public final class Client implements AutoCloseable {
      */
     public static Client start(Environment env, EntryStore store, Optional<GlobalId> entry, Duration entryPatience) {
         var client = new Client(env, store, entry, entryPatience);
+        client.scope.lane().execute(() -> client.laneThread = Thread.currentThread());
         client.watch.follow(env.directory());
         return client;
     }
@@ -50,6 +56,16 @@ public final class Client implements AutoCloseable {
     /** Completes when a route first works. */
     public CompletableFuture<Void> ready() {
         return stack.ready();
+    }
+
+    /** What its sockets hold: unsent, unacknowledged or unread. */
+    public long queuedBytes() {
+        return budget.used();
+    }
+
+    /** Whether the caller is one of its handlers, during which nothing is sent. */
+    public boolean isOnItsLane() {
+        return Thread.currentThread().equals(laneThread);
     }
 
     /** Resets all sockets and closes the links. */
