@@ -48,9 +48,6 @@ final class Trial {
     private static final Duration SETTLE = Duration.ofMillis(300);
     private static final int RAMP = 100;
 
-    /** Set-ups that all left at once would overflow a shared queue, and in virtual time so would their retries. */
-    private static final int BOTTLENECK_RAMP = 20;
-
     private final Point point;
     private final Experiment experiment;
     private final Testbed bed;
@@ -177,7 +174,6 @@ final class Trial {
 
     private void startClients() throws IOException {
         var ready = new AtomicInteger();
-        boolean bottleneck = experiment.links().stream().anyMatch(rule -> rule.shared());
         BooleanSupplier allReady = () -> ready.get() == sources.size();
         for (Crowd crowd : point.crowds()) {
             NetworkSettings view = crowd.view(bed.network());
@@ -197,9 +193,7 @@ final class Trial {
                         new Source.Role(crowd.load().name(), number, index, crowd.socket()),
                         client.sockets(),
                         tally));
-                if (bottleneck
-                        ? sources.size() % BOTTLENECK_RAMP == 0
-                        : sources.size() % RAMP == 0 && !experiment.simulate()) {
+                if (sources.size() % RAMP == 0 && !experiment.simulate()) {
                     await(allReady, Duration.ofSeconds(2));
                 }
             }

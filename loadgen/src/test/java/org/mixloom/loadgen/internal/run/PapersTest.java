@@ -104,7 +104,7 @@ class PapersTest {
     void aLinkCarriesFewerFlowsWithCopiesAndFewestWhenBacklogged() throws IOException {
         run(
                 "interactive-flows",
-                "warm-up = 5s, duration = 5s, sweep { clients = [10, 200], links.2.queue.discipline = [drop-tail] }",
+                "sweep { clients = [10, 200], links.2.queue.discipline = [drop-tail] }",
                 "Interactive",
                 "Two copies",
                 "Backlogged");
