@@ -97,6 +97,7 @@ abstract class AdmissionCommand implements Callable<Integer> {
         Identity.load(node.dataDir());
         NetworkSettings network = NetworkSchedule.inForce(node.dataDir())
                 .map(json -> NetworkJson.read(json, settings.plugins()))
+                .filter(inForce -> CharterSource.cascadesFit(node, inForce))
                 .orElseGet(() -> settings.binder()
                         .bind(NetworkSettings.class, node.network().orElseThrow(), split.network()));
         var admissions = new Admissions(node.dataDir());

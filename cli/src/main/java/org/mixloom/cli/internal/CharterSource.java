@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.matching.Matcher;
 import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.core.internal.settings.Binder;
@@ -15,6 +16,7 @@ import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
 import org.mixloom.core.internal.settings.SettingsException;
 import org.mixloom.core.internal.settings.SettingsFile;
+import org.mixloom.core.internal.settings.Topology;
 import org.mixloom.infoservice.internal.Admissions;
 import org.mixloom.infoservice.internal.Charter;
 import org.mixloom.infoservice.internal.Complaint;
@@ -39,6 +41,7 @@ final class CharterSource {
     private final NetworkSchedule schedule;
     private NodeSettings node;
     private Checked wanted;
+    private List<List<GlobalId>> declared;
 
     /** The overrides apply to the network file. */
     CharterSource(Supplier<NodeSettings> file, Overrides overrides, Plugins plugins) throws IOException {
@@ -46,6 +49,7 @@ final class CharterSource {
         this.overrides = overrides;
         this.plugins = plugins;
         node = file.get();
+        declared = node.cascades();
         admissions = new Admissions(node.dataDir());
         schedule = new NetworkSchedule(node.dataDir(), json -> NetworkJson.read(json, plugins));
         wanted = check(networkOf(node), node, plugins);
@@ -72,8 +76,12 @@ final class CharterSource {
             files.raise(String.valueOf(e.getMessage()));
         }
         NetworkSettings inForce = schedule.follow(wanted.json(), node.earliestChange(), Instant.now());
-        Roster roster = roster(node, inForce, decisions);
-        if (roster.groups().size() < node.cascades().size()) {
+        // Cascades that were edited for a scheduled change wait for it.
+        if (cascadesFit(node, inForce)) {
+            declared = node.cascades();
+        }
+        Roster roster = roster(node, inForce, decisions, declared);
+        if (roster.groups().size() < declared.size()) {
             cascades.raise("one names a mix that is not admitted, and is not published until it is");
         } else {
             cascades.clear();
@@ -87,15 +95,29 @@ final class CharterSource {
                 schedule.change());
     }
 
+    /** Whether the declared cascades have the shape that this network needs. */
+    static boolean cascadesFit(NodeSettings node, NetworkSettings network) {
+        return node.cascades().stream()
+                .allMatch(cascade -> network.topology() == Topology.CASCADE && cascade.size() == network.routeLength());
+    }
+
     /** The mixes under {@code admit} come first, and then the decisions made by command. */
     static Roster roster(NodeSettings node, NetworkSettings network, List<Admissions.Decision> decisions) {
+        return roster(node, network, decisions, node.cascades());
+    }
+
+    private static Roster roster(
+            NodeSettings node,
+            NetworkSettings network,
+            List<Admissions.Decision> decisions,
+            List<List<GlobalId>> declared) {
         var all = new ArrayList<Admissions.Decision>();
         for (NodeSettings.Admission mix : node.admit()) {
             all.add(new Admissions.Decision(
                     true, Identity.idOf(mix.key()), mix.operator().orElse(""), 0));
         }
         all.addAll(decisions);
-        return new Roster(all, network.topology(), network.routeLength(), node.cascades());
+        return new Roster(all, network.topology(), network.routeLength(), declared);
     }
 
     private Config networkOf(NodeSettings settings) {

@@ -103,7 +103,7 @@ final class CheckCommand implements Runnable {
     }
 
     private void report(Record checked, String kind) {
-        spec.commandLine().getOut().print(resolved ? Resolved.hocon(checked) : file + ": valid " + kind + "\n");
+        spec.commandLine().getOut().print(resolved ? Resolved.masked(checked) : file + ": valid " + kind + "\n");
     }
 
     private void warn(String warning) {

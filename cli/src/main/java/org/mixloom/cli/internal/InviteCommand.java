@@ -37,6 +37,11 @@ final class InviteCommand implements Callable<Integer> {
             description = "How many services must agree. Default: a single source's own, or else a majority.")
     private @Nullable Integer quorum;
 
+    @Option(
+            names = "--allow-several",
+            description = "Merge a source that holds several services, and so several votes.")
+    private boolean allowSeveral;
+
     @Mixin
     private SettingsOptions settings;
 
@@ -47,15 +52,33 @@ final class InviteCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         var services = new LinkedHashMap<Bytes, PinnedService>();
         int usual = 0;
-        for (String source : sources) {
+        for (int i = 0; i < sources.size(); i++) {
+            String source = sources.get(i);
             Invitation part = Invitation.resembles(source) ? Invitation.parse(source) : of(Path.of(source));
-            part.services().forEach(service -> services.putIfAbsent(service.key(), service));
+            if (sources.size() > 1 && part.services().size() > 1 && !allowSeveral) {
+                throw new SettingsException(
+                        "source " + (i + 1) + " holds " + part.services().size()
+                                + " services, so its author could outvote the others; if that is meant, add --allow-several");
+            }
+            for (PinnedService service : part.services()) {
+                PinnedService known = services.putIfAbsent(service.key(), service);
+                if (known != null && !known.equals(service)) {
+                    throw new SettingsException(
+                            "the service with key " + service.key().toHex() + " has two addresses, " + known.address()
+                                    + " and " + service.address() + "; ask its operator which is right");
+                }
+            }
             usual = sources.size() == 1 ? part.quorum() : NodeSettings.majorityOf(services.size());
         }
         int needed = Objects.requireNonNullElse(quorum, usual);
         if (needed < 1 || needed > services.size()) {
             throw new SettingsException("--quorum must be between 1 and " + services.size());
         }
+        var err = spec.commandLine().getErr();
+        err.println("The quorum is " + needed + " of these information services:");
+        services.values()
+                .forEach(each ->
+                        err.println("  " + each.address() + " " + each.key().toHex()));
         spec.commandLine().getOut().println(new Invitation(List.copyOf(services.values()), needed).line());
         return 0;
     }

@@ -1,6 +1,9 @@
 package org.mixloom.cli.internal;
 
+import com.typesafe.config.ConfigValueFactory;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -8,6 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.NodeSettings.Role;
+import org.mixloom.core.internal.settings.Overrides;
 import org.mixloom.core.internal.settings.SettingsException;
 import org.mixloom.infoservice.internal.Invitation;
 import picocli.CommandLine.Command;
@@ -33,6 +37,12 @@ final class JoinCommand implements Callable<Integer> {
     @Option(names = "--advertise", paramLabel = "HOST:PORT", description = "Where others reach a mix.")
     private @Nullable String advertise;
 
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            description = "Holds the token, to keep it off the command line.")
+    private @Nullable Path tokenFile;
+
     @Mixin
     private SettingsOptions settings;
 
@@ -53,7 +63,7 @@ final class JoinCommand implements Callable<Integer> {
         NodeSettings node = folder.write(
                 mix ? Role.MIX : Role.CLIENT,
                 mix ? "A mix" : "A client",
-                settings.overrides(),
+                overrides(),
                 settings.binder(),
                 file -> pinning(mix ? forMix(file) : file, invitation));
 
@@ -73,6 +83,23 @@ final class JoinCommand implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    private Overrides overrides() throws IOException {
+        Overrides given = settings.overrides();
+        if (tokenFile == null) {
+            return given;
+        }
+        if (given.config().hasPath("token")) {
+            throw new SettingsException("give the token with --token-file or with --set, not both");
+        }
+        String token = new String(Files.readAllBytes(tokenFile), StandardCharsets.UTF_8)
+                .replace("\uFEFF", "")
+                .strip();
+        if (!token.matches("[^\\p{C}\\uFFFD]+")) {
+            throw new SettingsException(tokenFile + " must hold the token alone, as one line of UTF-8 text");
+        }
+        return new Overrides(given.config().withValue("token", ConfigValueFactory.fromAnyRef(token, "--token-file")));
     }
 
     private NodeFile forMix(NodeFile file) {

@@ -12,6 +12,7 @@ import org.mixloom.api.HostPort;
 import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
+import org.mixloom.infoservice.internal.Admissions;
 import org.mixloom.infoservice.internal.Complaint;
 import org.mixloom.infoservice.internal.Identity;
 import org.mixloom.infoservice.internal.InformationService;
@@ -29,6 +30,7 @@ public final class RunningService implements RunningNode {
         NodeSettings node = source.node();
         Identity identity = Identity.load(node.dataDir());
         parts.add(Folders.lock(node.dataDir()));
+        new Admissions(node.dataDir()).create();
         service = parts.add(InformationService.start(
                 node.listen().orElseThrow(), identity, source.read(), node.dataDir(), Clock.systemUTC()));
         NetworkFollower.monitor(node, parts, () -> service.status(readyLine()));

@@ -7,6 +7,7 @@ import static org.mixloom.cli.internal.Operators.run;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -97,6 +98,68 @@ class OperatorCommandsTest {
         assertRefused(attempt("admit", file, "abc", "--operator=Bob"), 2, "64 hexadecimal digits");
         assertRefused(attempt("revoke", file, second), 2, "is not admitted");
         assertThat(run("admit", file, second, "--operator=Bob")).contains("in a declared cascade");
+    }
+
+    @Test
+    void oneSourceBringsOneVoteAndCannotMoveAnothersService() {
+        String honest = net.service("a");
+        String two = run("invite", net.service("b"), net.service("c"));
+        assertRefused(attempt("invite", honest, two), 2, "source 2 holds 2 services");
+        assertThat(attempt("invite", honest, two, "--allow-several").err())
+                .contains("quorum is 2", run("keygen", net.folder("c")));
+
+        String moved = run("invite", net.file("a"), "--set=advertise=" + net.address());
+        assertRefused(attempt("invite", moved, honest), 2, "two addresses");
+    }
+
+    @Test
+    void aTokenComesFromAFileAndIsNeverShown(@TempDir Path dir) throws Exception {
+        String token = "0123456789abcdef";
+        Path file = Files.writeString(dir.resolve("token"), "\uFEFF" + token + "\r\n");
+        net.client("friend", net.service("info"), "--token-file=" + file);
+
+        assertThat(net.file("friend")).content().contains("token = \"" + token + "\"");
+        assertThat(run("check", "--resolved", net.file("friend")))
+                .contains("<hidden>")
+                .doesNotContain(token);
+        for (String malformed : List.of("token:" + token, "token=[" + token)) {
+            assertThat(attempt("check", net.file("friend"), "--set", malformed).err())
+                    .contains("--set token")
+                    .doesNotContain(token);
+        }
+    }
+
+    @Test
+    void aServiceThatHasRunMissesItsAdmissions() throws Exception {
+        String line = net.service("info");
+        net.start("infoservice", "info").awaitOutput("ready");
+        net.watch(line);
+        Files.delete(net.folder("info").resolve("data/admissions.json"));
+
+        assertRefused(
+                attempt("admit", net.file("info"), "a".repeat(32), "--operator=Bob"), 1, "admissions.json is missing");
+        assertRefused(attempt("infoservice", net.file("info")), 1, "admissions.json is missing");
+    }
+
+    @Test
+    void cascadesEditedForAScheduledChangeDoNotHoldUpARevocation() throws Exception {
+        String first = "a".repeat(32);
+        String second = "b".repeat(32);
+        String line = net.service(
+                "info",
+                "--set=hops=2",
+                "--set=cascades=[[%s, %s]]".formatted(first, second),
+                "--set=network-from=2999-01-01T00:00Z");
+        run("admit", net.file("info"), first, "--operator=Alice");
+        run("admit", net.file("info"), second, "--operator=Bob");
+        net.start("infoservice", "info").awaitOutput("ready");
+        var directory = net.watch(line);
+        Files.writeString(net.folder("info").resolve("network.conf"), "\nhops = 1\n", StandardOpenOption.APPEND);
+        Files.writeString(net.file("info"), "\ncascades = [[" + first + "]]\n", StandardOpenOption.APPEND);
+
+        run("revoke", net.file("info"), second);
+        eventually(() -> directory.get().admitted().size() == 1);
+        assertThat(directory.get().groups()).isEmpty();
     }
 
     private static void assertRefused(Outcome outcome, int status, String words) {

@@ -6,10 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.mixloom.api.GlobalId;
 
-/** What {@code admit} and {@code revoke} have done at one service, in order. A running service only reads it. */
+/** What {@code admit} and {@code revoke} have done at one service, in order. A service never changes it. */
 public final class Admissions {
     /**
      * One decision of the operator.
@@ -23,6 +24,8 @@ public final class Admissions {
         }
     }
 
+    private static final String FILE = "admissions.json";
+
     private record Stored(List<Decision> decisions) {}
 
     private final Path dataDir;
@@ -30,11 +33,26 @@ public final class Admissions {
 
     public Admissions(Path dataDir) {
         this.dataDir = dataDir;
-        this.file = new StateFile<>(dataDir.resolve("admissions.json"), Stored.class);
+        this.file = new StateFile<>(dataDir.resolve(FILE), Stored.class);
     }
 
+    /** Once the service has run, a missing file is an error: to read it as empty would undo revocations. */
     public List<Decision> read() throws IOException {
-        return file.read().map(Stored::decisions).orElse(List.of());
+        boolean hasRun = Files.exists(dataDir.resolve(Registry.FILE));
+        Optional<Stored> stored = file.read();
+        if (stored.isEmpty() && hasRun) {
+            throw new IOException(
+                    dataDir.resolve(FILE) + " is missing; restore it from a backup. To forget every admit and"
+                            + " revoke instead, stop the service and delete " + Registry.FILE);
+        }
+        return stored.map(Stored::decisions).orElse(List.of());
+    }
+
+    /** Writes the file at a service's first start. */
+    public void create() throws IOException {
+        if (file.read().isEmpty()) {
+            rewrite(UnaryOperator.identity());
+        }
     }
 
     /** Replaces the decisions with what the change makes of them. Another process that does the same waits its turn. */
@@ -43,10 +61,17 @@ public final class Admissions {
         if ("root".equals(System.getProperty("user.name")) && !owner.equals("root")) {
             throw new IOException("run this as " + owner + ", who could not read a file that root wrote in " + dataDir);
         }
-        try (var lock = FileChannel.open(
-                dataDir.resolve("admissions.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-            lock.lock();
-            file.write(new Stored(change.apply(read())));
+        rewrite(change);
+    }
+
+    private void rewrite(UnaryOperator<List<Decision>> change) throws IOException {
+        // A file lock keeps out other processes only.
+        synchronized (Admissions.class) {
+            try (var lock = FileChannel.open(
+                    dataDir.resolve("admissions.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                lock.lock();
+                file.write(new Stored(change.apply(read())));
+            }
         }
     }
 }

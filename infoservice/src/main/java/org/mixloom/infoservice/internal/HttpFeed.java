@@ -23,6 +23,9 @@ public final class HttpFeed implements DirectoryFeed, AutoCloseable {
     /** How long a starting node waits for a fresh directory before it uses the cached one. */
     private static final long FRESH_WAIT_MILLIS = 1000;
 
+    /** How much longer it waits for a service of which it holds no valid directory. */
+    private static final long BALLOT_WAIT_MILLIS = 4000;
+
     /** The least time between two polls, whatever a service answers. */
     private static final long POLL_GAP_MILLIS = 20;
 
@@ -43,6 +46,7 @@ public final class HttpFeed implements DirectoryFeed, AutoCloseable {
         this.views = views;
         this.author = author;
         this.reader = new BoardReader(services, http, views);
+        views.holdBack();
         var firstAttempts = new CountDownLatch(services.size());
         for (PinnedService service : services) {
             spawn("directory-poll", () -> follow(service, firstAttempts));
@@ -50,7 +54,9 @@ public final class HttpFeed implements DirectoryFeed, AutoCloseable {
         }
         publishers.forEach(publisher -> spawn("directory-publish", publisher::run));
         spawn("directory-cache", () -> {
-            firstAttempts.await(FRESH_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+            if (!firstAttempts.await(FRESH_WAIT_MILLIS, TimeUnit.MILLISECONDS) && !views.hasEveryBallot()) {
+                firstAttempts.await(BALLOT_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+            }
             views.fallBack();
         });
     }

@@ -16,6 +16,7 @@ import org.mixloom.api.GlobalId;
 import org.mixloom.api.MixInfo;
 import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.Directory;
+import org.mixloom.core.internal.settings.Topology;
 
 /** A service's page for people. Every value passes through {@link #element}, which keeps text as text. */
 final class Page {
@@ -62,7 +63,7 @@ final class Page {
     }
 
     private void groups() {
-        boolean layers = Protocol.isStratified(charter.network());
+        boolean layers = Protocol.hasTopology(charter.network(), Topology.STRATIFIED);
         var rows = new ArrayList<List<String>>();
         for (List<GlobalId> group : charter.groups()) {
             boolean works = layers

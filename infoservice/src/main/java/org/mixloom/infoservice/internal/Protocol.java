@@ -1,5 +1,7 @@
 package org.mixloom.infoservice.internal;
 
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigValueFactory;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,6 +10,7 @@ import org.mixloom.api.Board;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Descriptor;
+import org.mixloom.core.internal.settings.Names;
 import org.mixloom.core.internal.settings.Topology;
 
 /** The routes, limits and documents that the service and the feed share. docs/infoservice.md describes them. */
@@ -67,15 +70,29 @@ final class Protocol {
 
     record Failure(String error) {}
 
-    /** Whether the groups under these settings are layers. A node refuses settings that are not JSON when it binds them. */
-    static boolean isStratified(String network) {
+    static boolean hasTopology(String network, Topology topology) {
+        return setting(network, "topology").equalsIgnoreCase(Names.of(topology));
+    }
+
+    /** Zero if the settings name none that can be read. */
+    static Duration epochOf(String network) {
+        try {
+            return ConfigValueFactory.fromAnyRef(setting(network, "epoch"))
+                    .atKey("epoch")
+                    .getDuration("epoch");
+        } catch (ConfigException e) {
+            return Duration.ZERO;
+        }
+    }
+
+    /** Empty if it is not there. A node refuses settings that are not JSON when it binds them. */
+    private static String setting(String network, String key) {
         try {
             return Json.parse(network.getBytes(StandardCharsets.UTF_8))
-                    .path("topology")
-                    .asText()
-                    .equalsIgnoreCase(Topology.STRATIFIED.name());
+                    .path(key)
+                    .asText();
         } catch (Refusal e) {
-            return false;
+            return "";
         }
     }
 

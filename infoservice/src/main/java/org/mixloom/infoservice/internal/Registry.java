@@ -19,6 +19,8 @@ import org.slf4j.LoggerFactory;
 
 /** A service's record of the mixes, from which it issues directories. One thread uses it. */
 final class Registry {
+    static final String FILE = "registry.json";
+
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
 
     // Every directory is fetched and checked by every node, so one mix must not be able to cause many.
@@ -59,7 +61,7 @@ final class Registry {
         this.identity = identity;
         this.charter = charter;
         this.clock = clock;
-        this.file = new StateFile<>(dataDir.resolve("registry.json"), Stored.class);
+        this.file = new StateFile<>(dataDir.resolve(FILE), Stored.class);
         Stored stored = file.read().orElse(new Stored(0, List.of()));
         sequence = stored.sequence();
         for (StoredMix mix : stored.mixes()) {

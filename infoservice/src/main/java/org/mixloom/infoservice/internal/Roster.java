@@ -96,7 +96,7 @@ public final class Roster {
 
     /** Names that differ only in case or spacing are one operator's. */
     public static boolean sameOperator(String one, String other) {
-        return !one.isEmpty() && folded(one).equals(folded(other));
+        return !folded(one).isEmpty() && folded(one).equals(folded(other));
     }
 
     static String folded(String operator) {
@@ -113,7 +113,8 @@ public final class Roster {
                 .flatMap(other -> other.operator().stream())
                 .filter(name -> sameOperator(name, decision.operator()))
                 .findFirst()
-                .or(() -> Optional.of(decision.operator()).filter(name -> !name.isEmpty()));
+                .or(() -> Optional.of(decision.operator())
+                        .filter(name -> !folded(name).isEmpty()));
         var mix = new Directory.Admitted(decision.mix(), operator);
         int wanted = Math.min(decision.position(), hops) - 1;
         for (int row = 0; ; row++) {

@@ -2,6 +2,7 @@ package org.mixloom.infoservice.internal;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.Directory;
+import org.mixloom.core.internal.settings.Topology;
 
 /** What a quorum of services vouch for. Only those that publish the winning settings vote on mixes and groups. */
 final class Tally {
@@ -57,7 +59,9 @@ final class Tally {
         var admitted = new LinkedHashMap<GlobalId, Directory.Admitted>();
         for (Protocol.Member mix : carried(voter -> voter.body().admitted().stream()
                 .map(each -> new Protocol.Member(
-                        each.id(), spellings.computeIfAbsent(Roster.folded(each.operator()), name -> each.operator())))
+                        each.id(),
+                        spellings.computeIfAbsent(
+                                Roster.folded(each.operator()), name -> name.isEmpty() ? "" : each.operator())))
                 .toList())) {
             Optional<String> operator = Optional.of(mix.operator()).filter(name -> !name.isEmpty());
             admitted.putIfAbsent(mix.id(), new Directory.Admitted(mix.id(), operator));
@@ -89,7 +93,7 @@ final class Tally {
     List<List<GlobalId>> groups(Set<GlobalId> admitted) {
         var unplaced = new HashSet<>(admitted);
         var groups = new ArrayList<List<GlobalId>>();
-        if (Protocol.isStratified(network())) {
+        if (Protocol.hasTopology(network(), Topology.STRATIFIED)) {
             int layers = reached(body -> body.groups().size());
             IntStream.range(0, layers).forEach(layer -> groups.add(new ArrayList<>()));
             for (Place place : carried(voter -> places(voter.body().groups()))) {
@@ -106,6 +110,28 @@ final class Tally {
             }
         }
         return groups;
+    }
+
+    /** The entries that some service lists and no quorum omits, but that are not among the agreed ones. */
+    Set<GlobalId> undecided(Set<GlobalId> admitted, List<List<GlobalId>> groups) {
+        var votes = new HashMap<GlobalId, Integer>();
+        for (SignedDirectory voter : voters) {
+            List<GlobalId> members =
+                    voter.body().admitted().stream().map(Protocol.Member::id).toList();
+            entries(members, voter.body().groups()).forEach(mix -> votes.merge(mix, 1, Integer::sum));
+        }
+        votes.values().removeIf(count -> voters.size() - count >= quorum);
+        entries(admitted, groups).forEach(votes::remove);
+        return votes.keySet();
+    }
+
+    private Set<GlobalId> entries(Collection<GlobalId> admitted, List<List<GlobalId>> groups) {
+        if (Protocol.hasTopology(network(), Topology.FREE_ROUTE)) {
+            return Set.copyOf(admitted);
+        } else if (Protocol.hasTopology(network(), Topology.STRATIFIED)) {
+            return groups.isEmpty() ? Set.of() : Set.copyOf(groups.get(0));
+        }
+        return groups.stream().flatMap(cascade -> cascade.stream().limit(1)).collect(Collectors.toSet());
     }
 
     private static List<Place> places(List<List<GlobalId>> layers) {

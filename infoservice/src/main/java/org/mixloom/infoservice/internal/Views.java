@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,9 @@ final class Views {
     private final List<Consumer<Directory>> listeners = new CopyOnWriteArrayList<>();
 
     private volatile @Nullable Directory current;
+    private boolean heldBack;
+    private String settingsLeft = "";
+    private Instant noReturnBefore = Instant.MIN;
 
     Views(List<PinnedService> services, int quorum, Path dataDir, Clock clock) throws IOException {
         this.quorum = quorum;
@@ -98,8 +102,19 @@ final class Views {
         }
     }
 
-    /** Uses the cached copy if no service has answered yet. */
+    /** Delivers nothing until {@link #fallBack}, so that the quickest services do not decide alone. */
+    synchronized void holdBack() {
+        heldBack = true;
+    }
+
+    /** Whether each service has a directory here that may vote. */
+    boolean hasEveryBallot() {
+        return latest.values().stream().filter(each -> unexpired(each.body())).count() == services.size();
+    }
+
+    /** Uses what there is, which is the cached copy for a service that has not answered yet. */
     synchronized void fallBack() {
+        heldBack = false;
         if (current == null) {
             choose();
         }
@@ -137,17 +152,33 @@ final class Views {
 
     /** A silent service's last directory votes until it expires, unless the silent alone could carry a vote against a quorum that answers. */
     private void choose() {
+        if (heldBack) {
+            return;
+        }
         boolean onlyAnswering = answering.size() >= quorum && services.size() - answering.size() >= quorum;
         List<SignedDirectory> ballots = services.stream()
                 .filter(service -> !onlyAnswering || answering.contains(service))
                 .flatMap(service -> Optional.ofNullable(latest.get(service.key())).stream())
                 .filter(directory -> unexpired(directory.body()))
                 .toList();
-        Optional<Tally> tally = Tally.of(ballots, quorum);
+        Optional<Tally> tally = Tally.of(withoutReturn(ballots), quorum);
         if (tally.isEmpty() && ballots.size() >= quorum) {
             agreement.raise("no " + quorum + " of them publish the same network settings");
         }
         tally.ifPresent(this::deliver);
+    }
+
+    /** While the services differ, one of them could tip the vote back and forth, and restart the node each time. */
+    private List<SignedDirectory> withoutReturn(List<SignedDirectory> ballots) {
+        Directory now = current;
+        if (now == null
+                || !clock.instant().isBefore(noReturnBefore)
+                || ballots.stream().noneMatch(each -> each.body().network().equals(now.network()))) {
+            return ballots;
+        }
+        return ballots.stream()
+                .filter(each -> !each.body().network().equals(settingsLeft))
+                .toList();
     }
 
     /** Each mix keeps the newest descriptor that a quorum has shown, so that nobody can turn its keys back. */
@@ -166,14 +197,19 @@ final class Views {
                 .map(SignedDescriptor::descriptor)
                 .collect(Collectors.toMap(Descriptor::id, each -> each));
         List<List<GlobalId>> groups = tally.groups(ids);
-        LongFunction<Directory> numbered =
-                sequence -> new Directory(sequence, tally.expires(), tally.network(), admitted, groups, descriptors);
+        Set<GlobalId> undecided = tally.undecided(ids, groups);
+        LongFunction<Directory> numbered = sequence ->
+                new Directory(sequence, tally.expires(), tally.network(), admitted, groups, descriptors, undecided);
         Directory before = current;
         if (before != null && before.equals(numbered.apply(before.sequence()))) {
             return;
         }
         Directory next =
                 numbered.apply(before == null ? tally.sequence() : Math.max(before.sequence() + 1, tally.sequence()));
+        if (before != null && !before.network().equals(next.network())) {
+            settingsLeft = before.network();
+            noReturnBefore = clock.instant().plus(Protocol.epochOf(next.network()));
+        }
         current = next;
         for (Consumer<Directory> listener : listeners) {
             try {

@@ -137,6 +137,60 @@ class QuorumTest extends OnLoopback {
         assertThat(current().expires()).isEqualTo(now.plusSeconds(3600));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", LAYERED, "{\"topology\":\"free-route\"}"})
+    void anEntryIsUndecidedUntilAQuorumListsOrOmitsIt(String network) throws Exception {
+        List<Member> onlyBob = members.subList(1, 2);
+        var both = network.equals(LAYERED) ? List.of(List.of(alice, bob)) : List.of(List.of(alice), List.of(bob));
+        hear(0, network, onlyBob, List.of(List.of(bob)));
+        hear(1, network, members, both);
+        assertThat(current().undecided()).containsExactly(alice);
+
+        hear(2, network, members, both);
+        assertThat(current().undecided()).isEmpty();
+        hear(2, network, onlyBob, List.of(List.of(bob)));
+        assertThat(current().undecided()).isEmpty();
+        assertThat(current().groups()).containsExactly(List.of(bob));
+    }
+
+    @Test
+    void theQuickestQuorumDoesNotDecideWhileTheFirstDeliveryIsHeldBack() throws Exception {
+        views.holdBack();
+        hear(0, "{}", List.of(), List.of());
+        hear(1, "{}", members, List.of());
+        assertThat(views.current()).isEmpty();
+        assertThat(views.hasEveryBallot()).isFalse();
+
+        hear(2, "{}", members, List.of());
+        views.fallBack();
+        assertThat(current().admitted()).hasSize(2);
+    }
+
+    @Test
+    void aBlankNameGivesUnnamedMixesNoOperator() throws Exception {
+        hear(0, "{}", List.of(new Member(alice, " "), new Member(bob, " ")), List.of());
+        hear(1, "{}", List.of(new Member(alice, ""), new Member(bob, "")), List.of());
+
+        assertThat(current().admitted())
+                .hasSize(2)
+                .allMatch(mix -> mix.operator().isEmpty());
+    }
+
+    @Test
+    void oneServiceCannotTipTheSettingsBackButAllCan() throws Exception {
+        String old = "{\"epoch\":\"1h\"}";
+        String fresh = "{\"epoch\":\"2h\"}";
+        hear(0, old, members, List.of());
+        hear(1, old, members, List.of());
+        hear(2, fresh, members, List.of());
+        hear(0, fresh, members, List.of());
+        hear(0, old, members, List.of());
+        assertThat(current().network()).isEqualTo(fresh);
+
+        hear(2, old, members, List.of());
+        assertThat(current().network()).isEqualTo(old);
+    }
+
     private Directory current() {
         return views.current().orElseThrow();
     }

@@ -2,7 +2,9 @@ package org.mixloom.core.internal.client;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.EntryStore;
@@ -28,6 +30,7 @@ public final class EntryChoice {
     private final Optional<GlobalId> usersChoice;
     private final Duration patience;
     private final List<EntryStore.Entry> entries;
+    private final Map<Integer, Long> undecidedSince = new HashMap<>();
 
     public EntryChoice(
             Scope scope, Topology topology, EntryStore store, Optional<GlobalId> usersChoice, Duration patience) {
@@ -40,13 +43,15 @@ public final class EntryChoice {
     }
 
     /**
-     * The entry for a slot, chosen now if it has none that may be kept.
+     * The entry for a slot, chosen now if it has none that may be kept. An undecided entry counts as down: the slot
+     * keeps it, but has none to use.
      *
      * @param slot 0 for the main entry; 1 for routes that cannot start there, which is asked only after 0
      * @param failingFor how long this run has been unable to use the slot's entry
      */
     Optional<GlobalId> entry(int slot, NetworkView view, Duration failingFor) {
         List<GlobalId> allowed = view.entries(topology);
+        Long waitingSince = undecidedSince.remove(slot);
         if (allowed.isEmpty() || slot > entries.size()) {
             return Optional.empty();
         }
@@ -59,17 +64,30 @@ public final class EntryChoice {
         Optional<EntryStore.Entry> kept = entries.stream()
                 .skip(slot)
                 .findFirst()
-                .filter(entry -> allowed.contains(entry.mix()) && fits(slot, entry.mix(), view));
-        if (kept.isPresent() && !isGivenUp(kept.get(), failingFor)) {
-            return kept.map(EntryStore.Entry::mix);
+                .filter(entry -> (allowed.contains(entry.mix()) || view.isUndecided(entry.mix()))
+                        && fits(slot, entry.mix(), view));
+        Optional<GlobalId> usable = kept.map(EntryStore.Entry::mix).filter(allowed::contains);
+        Duration unusableFor = failingFor;
+        if (kept.isPresent() && usable.isEmpty()) {
+            if (waitingSince == null) {
+                LOG.warn("The information services differ on the entry; keeping it, and waiting for them");
+                waitingSince = scope.now();
+            }
+            undecidedSince.put(slot, waitingSince);
+            unusableFor = Duration.ofNanos(scope.now() - waitingSince);
+            report(kept.get().mix(), false);
+        }
+        if (kept.isPresent() && !isGivenUp(kept.get(), unusableFor)) {
+            return usable;
         }
         List<GlobalId> others = allowed.stream()
                 .filter(mix -> isUp(mix, view) && fits(slot, mix, view))
                 .filter(mix -> kept.isEmpty() || !kept.get().mix().equals(mix))
                 .toList();
         if (others.isEmpty()) {
-            return kept.map(EntryStore.Entry::mix);
+            return usable;
         }
+        undecidedSince.remove(slot);
         if (slot < entries.size()) {
             LOG.warn(
                     kept.isPresent()

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.mixloom.api.GlobalId;
@@ -18,6 +19,7 @@ import org.mixloom.core.internal.settings.Topology;
  * @param groups the cascades, or the layers from first to last, of admitted mixes; empty on free routes. A cascade can
  *     be used while all its mixes are up.
  * @param descriptors those of the mixes that are up
+ * @param undecided mixes that too few services list as entries to use them, and too few omit to give them up
  */
 public record Directory(
         long sequence,
@@ -25,7 +27,8 @@ public record Directory(
         String network,
         List<Admitted> admitted,
         List<List<GlobalId>> groups,
-        Map<GlobalId, Descriptor> descriptors) {
+        Map<GlobalId, Descriptor> descriptors,
+        Set<GlobalId> undecided) {
 
     /** A mix that may take part, and who runs it. */
     public record Admitted(GlobalId id, Optional<String> operator) {}
@@ -34,6 +37,18 @@ public record Directory(
         admitted = List.copyOf(admitted);
         groups = groups.stream().map(List::copyOf).toList();
         descriptors = Collections.unmodifiableMap(new TreeMap<>(descriptors));
+        undecided = Set.copyOf(undecided);
+    }
+
+    /** A directory that leaves nothing undecided. */
+    public Directory(
+            long sequence,
+            Instant expires,
+            String network,
+            List<Admitted> admitted,
+            List<List<GlobalId>> groups,
+            Map<GlobalId, Descriptor> descriptors) {
+        this(sequence, expires, network, admitted, groups, descriptors, Set.of());
     }
 
     /**

@@ -100,6 +100,11 @@ public final class NetworkView {
         };
     }
 
+    /** Whether the services have neither agreed on this entry nor agreed to drop it. */
+    public boolean isUndecided(GlobalId entry) {
+        return directory.undecided().contains(entry);
+    }
+
     public Optional<MixInfo> info(GlobalId mix) {
         return Optional.ofNullable(infos.get(mix));
     }

@@ -97,7 +97,7 @@ public record Overrides(Config config) {
     }
 
     private static Config assignment(String assignment) {
-        String source = "--set " + assignment;
+        String source = "--set " + assignment.replaceFirst("(?is)^(\\W*token\\W?).+", "$1" + Resolved.HIDDEN);
         String[] parts = assignment.split("=", 2);
         String key = parts[0].strip();
         if (parts.length < 2 || !key.matches("[\\w-]+(\\.[\\w-]+)*")) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a settings record with every default filled in, so that binding the result gives the same record. */
 public final class Resolved {
+    /** Too short for a token, so that a node refuses a copy of it. */
+    static final String HIDDEN = "<hidden>";
+
     private final @Nullable Path directory;
 
     private Resolved(@Nullable Path directory) {
@@ -25,6 +28,13 @@ public final class Resolved {
     /** The record as HOCON, with absolute paths. */
     public static String hocon(Record settings) {
         return lines(tree(settings), "");
+    }
+
+    /** The record as HOCON to show to people, without a node's token. */
+    public static String masked(Record settings) {
+        Map<String, Object> tree = tree(settings);
+        tree.replace("token", HIDDEN);
+        return lines(tree, "");
     }
 
     /** The record as HOCON for a file in this directory. Paths within it are relative, so that it can be moved. */
