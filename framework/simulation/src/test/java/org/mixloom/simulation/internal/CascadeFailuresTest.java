@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +57,23 @@ class CascadeFailuresTest {
         assertThat(lab.now().minus(ready)).isLessThan(Duration.ofSeconds(5));
         assertThat(old.reset).isEqualTo(ResetCause.PATH_BROKEN);
         assertThat(old.ended).isFalse();
+    }
+
+    @Test
+    void everyRefusedSetUpIsReportedEvenThroughTheSmallestQueue() {
+        var lab = new Lab("", "queue-size = 1KiB", 1);
+        lab.taps.get(0).sending = frame -> {
+            frame.bytes()[100] ^= (byte) (frame.type() == Frame.Type.SET_UP ? 1 : 0);
+            return List.of(frame);
+        };
+        List<Talker> talkers = IntStream.range(0, 8)
+                .mapToObj(i -> lab.connect(Destination.anyMix(Lab.ECHO).isolatedBy("" + i), Talker.sending(10)))
+                .toList();
+        lab.runFor(Duration.ofMillis(20));
+        lab.taps.get(0).sending = List::of;
+        lab.runFor(Duration.ofSeconds(3));
+        talkers.forEach(talker -> talker.assertReceivedWhole(10));
+        assertThat(lab.drops().get(1)).isNotEmpty();
     }
 
     @Test

@@ -9,6 +9,6 @@ public interface Lane {
 
     Timer schedule(long delayNanos, Runnable task);
 
-    /** Runs the task and returns when it has. For starting and stopping, from outside any lane. */
+    /** Runs the task and returns when it has. For stopping. Called from the lane itself, it only queues the task. */
     void runAndWait(Runnable task);
 }

@@ -9,6 +9,10 @@ import org.mixloom.core.internal.queue.LayerQueue;
 
 /** The one queue towards another mix. */
 final class MixOutbox implements Outbox {
+    // A client whose refusal is lost waits out its whole time-out, so refusals get room beyond a queue full of cells.
+    private static final int ROOM_FOR_REFUSALS = 1 << 20;
+
+    private final long limitForRefusals;
     private final LayerQueue<Frame> queue;
     private final Counters counters;
     private final Batcher<Frame> inlet;
@@ -20,6 +24,7 @@ final class MixOutbox implements Outbox {
      */
     MixOutbox(MixParts parts, LinkControl link, boolean pushesBack) {
         counters = parts.counters();
+        limitForRefusals = parts.env().resources().queueSize().bytes() + ROOM_FOR_REFUSALS;
         queue = new LayerQueue<>(parts.env().resources().queueSize().bytes(), frame -> frame.bytes().length);
         queue.consumedBy(link::wake);
         inlet = new Batcher<>(batch -> {
@@ -39,7 +44,7 @@ final class MixOutbox implements Outbox {
 
     @Override
     public void offer(Frame frame) {
-        if (!queue.isFull()) {
+        if (queue.bytes() < limitForRefusals) {
             queue.put(List.of(frame));
         }
     }

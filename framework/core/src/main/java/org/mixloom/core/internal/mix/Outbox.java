@@ -15,7 +15,7 @@ interface Outbox {
      */
     Batcher<Frame> newInlet(Runnable lost);
 
-    /** Adds a frame of the link's own, unless the outbox is full. */
+    /** Adds a frame of the link's own, unless the outbox is far over its bound. */
     void offer(Frame frame);
 
     List<Frame> take(int maxBytes);
