@@ -83,6 +83,12 @@ class PapersTest {
     }
 
     @Test
+    void vegasYieldsToNewRenoOnACongestedLink() throws IOException {
+        run("variants-pairs", "repeats = 1, sweep.links.2.cross-traffic-mbit = [8]", "NewReno, Vegas");
+        assertThat(at("first_to_second")).isGreaterThan(1.5);
+    }
+
+    @Test
     void redShortensTheWaitAndDropsMore() throws IOException {
         run("variants-queues", "repeats = 1", "SACK");
         assertThat(at(RESPONSE, "red")).isLessThan(at(RESPONSE, "drop-tail"));
