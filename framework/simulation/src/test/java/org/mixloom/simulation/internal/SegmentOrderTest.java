@@ -35,6 +35,9 @@ import org.mixloom.core.internal.socket.SocketHost;
 class SegmentOrderTest {
     private static final int CELL = 1024;
     private static final int PORT = 80;
+    private static final int SEGMENT = 8;
+    private static final int ACKNOWLEDGEMENT = 9;
+    private static final int ONE_BY_ONE = 0;
 
     private final Track track = new Track(Track.CHANNELS + Track.LOSSY + "mixes = 1", 1);
     private final Scope scope = track.exit().env().newScope("test");
@@ -130,6 +133,46 @@ class SegmentOrderTest {
     }
 
     @Test
+    void aResendAfterATimeOutStillAsksForAnAcknowledgementOfItsOwn() throws RefusedException {
+        startCountingDuplicates();
+        feed(0, open(1));
+        assertThat(drain(SEGMENT)).hasSize(1);
+        track.runFor(Duration.ofSeconds(2));
+        assertThat(Track.count(track.exit(), "segment-timeouts")).isEqualTo(1);
+        assertThat(drain(SEGMENT)).extracting(frame -> (int) frame.get(11)).containsExactly(ONE_BY_ONE);
+    }
+
+    @Test
+    void aLaterPacketLeavesTheDuplicatesThatAreOwed() throws RefusedException {
+        startCountingDuplicates();
+        for (int segment = 1; segment <= 4; segment++) {
+            feed(segment, ONE_BY_ONE, new byte[0]);
+        }
+        feed(0, 1, new byte[0]);
+        assertThat(drain(ACKNOWLEDGEMENT)).extracting(frame -> frame.getInt(1)).containsExactly(0, 0, 0, 0, 5);
+    }
+
+    @Test
+    void whatIsOwedOneByOneHasABound() throws RefusedException {
+        startCountingDuplicates();
+        for (int segment = 0; segment < 1000; segment++) {
+            feed(segment, ONE_BY_ONE, new byte[0]);
+        }
+        assertThat(drain(ACKNOWLEDGEMENT))
+                .extracting(frame -> frame.getInt(1))
+                .hasSize(257)
+                .endsWith(256, 1000);
+    }
+
+    @Test
+    void aSelectiveReceiverCannotBeMadeToAcknowledgeOneByOne() throws RefusedException {
+        for (int segment = 0; segment < 20; segment++) {
+            feed(segment, ONE_BY_ONE, new byte[0]);
+        }
+        assertThat(drain(ACKNOWLEDGEMENT)).extracting(frame -> frame.getInt(1)).containsExactly(20);
+    }
+
+    @Test
     void anAcknowledgementOfWhatWasNeverSentIsRefused() throws RefusedException {
         assertThatThrownBy(() -> session.read(acknowledgement(0, 0))).isInstanceOf(RefusedException.class);
         feed(0, open(1));
@@ -153,7 +196,7 @@ class SegmentOrderTest {
             }
             byte[] frame = frame(1 + random.nextInt(10), random.nextInt(3), body);
             try {
-                session.read(ByteBuffer.wrap(random.nextBoolean() ? frame : segment(1, frame)));
+                session.read(ByteBuffer.wrap(random.nextBoolean() ? frame : segment(1, 1, frame)));
             } catch (RefusedException e) {
                 refused++;
             }
@@ -194,6 +237,11 @@ class SegmentOrderTest {
         }
     }
 
+    private void startCountingDuplicates() {
+        String recovery = "recovery { plugin = dupack, sack = false }";
+        start(64 << 20, new Track(Track.CHANNELS + Track.LOSSY + "mixes = 1\n" + recovery, 1).settings);
+    }
+
     private void start(int memory) {
         start(memory, track.settings);
     }
@@ -228,25 +276,44 @@ class SegmentOrderTest {
     }
 
     private void feed(int number, byte[] frames) throws RefusedException {
-        session.read(ByteBuffer.wrap(segment(number, frames)));
+        feed(number, 1, frames);
+    }
+
+    private void feed(int number, int acknowledgeEvery, byte[] frames) throws RefusedException {
+        session.read(ByteBuffer.wrap(segment(number, acknowledgeEvery, frames)));
         session.deliver();
         track.runFor(Duration.ZERO);
     }
 
-    private byte[] segment(int number, byte[] frames) {
+    /** Takes all the cells that the session has to send, and returns their frames of one type. */
+    private List<ByteBuffer> drain(int type) {
+        var frames = new ArrayList<ByteBuffer>();
+        while (session.backlog() != Backlog.EMPTY) {
+            ByteBuffer cell = ByteBuffer.allocate(CELL);
+            session.write(cell);
+            for (int at = 0; at < cell.position(); at += 7 + cell.getShort(at + 5)) {
+                if (cell.get(at) == type) {
+                    frames.add(cell.slice(at, 7 + cell.getShort(at + 5)));
+                }
+            }
+        }
+        return frames;
+    }
+
+    private byte[] segment(int number, int acknowledgeEvery, byte[] frames) {
         return frame(
-                8,
+                SEGMENT,
                 number,
                 ByteBuffer.allocate(5 + frames.length)
                         .putInt(packets++)
-                        .put((byte) 1)
+                        .put((byte) acknowledgeEvery)
                         .put(frames)
                         .array());
     }
 
     private static ByteBuffer acknowledgement(int firstMissing, int packet) {
         return ByteBuffer.wrap(frame(
-                9,
+                ACKNOWLEDGEMENT,
                 firstMissing,
                 ByteBuffer.allocate(7)
                         .putInt(packet)

@@ -58,6 +58,10 @@ final class FlowHost {
         return pacingRate;
     }
 
+    boolean isSelective() {
+        return selective;
+    }
+
     /** How many packets the peer may acknowledge together. A recovery that counts duplicates needs them all. */
     int acknowledgeEvery() {
         return selective || acknowledgeEvery > 1 ? acknowledgeEvery : Inbound.ONE_BY_ONE;

@@ -5,6 +5,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.core.internal.queue.LayerQueue;
@@ -19,11 +20,13 @@ final class Inbound {
 
     private final SocketHost host;
     private final Multiplexer frames;
+    private final BooleanSupplier selective;
     private final Runnable changed;
     private final MemoryBudget.Account account;
     private final Long2ObjectMap<byte[]> early = new Long2ObjectOpenHashMap<>(2);
     private final Arrivals arrivals;
     // For each packet that is owed its own acknowledgement, the first segment that was missing after it.
+    // These are the oldest unreported packets. Any after them share one acknowledgement.
     private final Queue<Long> owed = new ArrayDeque<>(0);
     private final Alarm delay;
     private final Alarm gap;
@@ -31,9 +34,11 @@ final class Inbound {
     private boolean due;
     private boolean closed;
 
-    Inbound(SocketHost host, Multiplexer frames, Runnable changed, Consumer<String> giveUp) {
+    /** {@code selective} tells whether this end's own recovery is. */
+    Inbound(SocketHost host, Multiplexer frames, BooleanSupplier selective, Runnable changed, Consumer<String> giveUp) {
         this.host = host;
         this.frames = frames;
+        this.selective = selective;
         this.changed = changed;
         account = host.budget().open(() -> giveUp.accept("memory-budget"));
         arrivals = new Arrivals(2 * host.path().window());
@@ -68,10 +73,10 @@ final class Inbound {
         if (closed) {
             return;
         }
-        if (acknowledgeEvery == ONE_BY_ONE && owed.size() < MOST_OWED && owed.size() + 1 == arrivals.unreported()) {
+        // Where recovery is selective no honest peer needs this, and a hostile one could draw out cells with it.
+        boolean oneByOne = acknowledgeEvery == ONE_BY_ONE && !selective.getAsBoolean();
+        if (oneByOne && owed.size() < MOST_OWED && owed.size() + 1 == arrivals.unreported()) {
             owed.add(next);
-        } else {
-            owed.clear();
         }
         if (arrivals.unreported() >= acknowledgeEvery) {
             becomeDue();
@@ -83,7 +88,7 @@ final class Inbound {
     void acknowledge(ByteBuffer out) {
         if (owed.isEmpty()) {
             arrivals.write(out, next, Integer.MAX_VALUE);
-        } else if (arrivals.write(out, owed.element(), 1)) {
+        } else if (arrivals.write(out, arrivals.unreported() > 1 ? owed.element() : next, 1)) {
             owed.remove();
         }
         if (arrivals.unreported() == 0) {

@@ -57,6 +57,10 @@ final class Outbound {
         return flight.firstMissing() == flight.nextSegment();
     }
 
+    boolean isSelective() {
+        return flow.isSelective();
+    }
+
     Backlog backlog() {
         if (repeat() != null) {
             return Backlog.READY;
@@ -186,9 +190,9 @@ final class Outbound {
         boolean last = nothingWaits();
         Flight.Packet packet = flight.send(segment, host.scope().now(), last);
         // After a time-out, no more packets may come to complete the peer's count.
-        boolean urgent = timeoutsInARow > 0;
+        int together = timeoutsInARow > 0 ? Math.min(1, flow.acknowledgeEvery()) : flow.acknowledgeEvery();
         FrameType.SEGMENT.writeHeader(out, (int) segment.number, HEADER - FrameType.HEADER + segment.frames.length);
-        out.putInt((int) packet.number).put((byte) (urgent ? 1 : flow.acknowledgeEvery()));
+        out.putInt((int) packet.number).put((byte) together);
         out.put(segment.frames);
         pacer.spend();
         if (mayBeCopied && last && settings.copies() > 1 && segment.frames.length > 0) {

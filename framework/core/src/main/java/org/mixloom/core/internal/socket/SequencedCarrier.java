@@ -148,7 +148,7 @@ final class SequencedCarrier implements Carrier {
                 throw FrameType.malformed();
             }
             if (inbound == null) {
-                inbound = new Inbound(host, frames, changed, this::giveUp);
+                inbound = new Inbound(host, frames, () -> outbound().isSelective(), changed, this::giveUp);
             }
             readFrames = true;
             inbound.read(number, body);
