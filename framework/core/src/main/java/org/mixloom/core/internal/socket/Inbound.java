@@ -1,9 +1,9 @@
 package org.mixloom.core.internal.socket;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -23,7 +23,7 @@ final class Inbound {
     private final BooleanSupplier selective;
     private final Runnable changed;
     private final MemoryBudget.Account account;
-    private final Long2ObjectMap<byte[]> early = new Long2ObjectOpenHashMap<>(2);
+    private final Map<Long, byte[]> early = new HashMap<>();
     private final Arrivals arrivals;
     // For each packet that is owed its own acknowledgement, the first segment that was missing after it.
     // These are the oldest unreported packets. Any after them share one acknowledgement.
