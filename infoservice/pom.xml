@@ -28,5 +28,10 @@
       <artifactId>logback-classic</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

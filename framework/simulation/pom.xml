@@ -34,5 +34,10 @@
       <artifactId>mixloom-transport</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mixloom</groupId>
+      <artifactId>mixloom-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -45,7 +45,7 @@ record Signed(int version, Bytes key, Bytes body, Bytes signature) {
         }
     }
 
-    private static byte[] covered(Purpose<?> purpose, byte[] body) {
+    static byte[] covered(Purpose<?> purpose, byte[] body) {
         byte[] prefix = ("mixloom/" + PROTOCOL + "/" + purpose.name() + "\0").getBytes(StandardCharsets.US_ASCII);
         return ByteBuffer.allocate(prefix.length + body.length)
                 .put(prefix)

@@ -43,8 +43,12 @@ final class Lab {
     }
 
     Lab(String network, String node, long seed) {
-        settings = BINDER.bind(NetworkSettings.class, network);
-        options = NodeOptions.of(BINDER.bind(Resources.class, node));
+        this(BINDER.bind(NetworkSettings.class, network), BINDER.bind(Resources.class, node), seed);
+    }
+
+    Lab(NetworkSettings settings, Resources resources, long seed) {
+        this.settings = settings;
+        options = NodeOptions.of(resources);
         simulation = new Simulation(settings, seed, Duration.ofMillis(2));
         for (int index = 0; index < settings.mixes(); index++) {
             taps.add(new Tap());

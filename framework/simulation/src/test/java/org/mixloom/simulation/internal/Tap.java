@@ -32,11 +32,19 @@ final class Tap {
 
     private final Queue<Frame> injected = new ArrayDeque<>();
     private Link newest;
+    private LinkHandler newestHandler;
 
     /** Sends frames on the newest link, as if the node had. */
     void inject(List<Frame> frames) {
         injected.addAll(frames);
         newest.wake();
+    }
+
+    /** Hands the node frames on its newest link, as if the peer had sent them, unless that link has closed. */
+    void deliver(List<Frame> frames) {
+        if (newestHandler != null) {
+            newestHandler.received(frames);
+        }
     }
 
     /** Applies a change to the next data frame only. */
@@ -118,6 +126,7 @@ final class Tap {
         @Override
         public void opened(Link link) {
             newest = link;
+            newestHandler = handler;
             handler.opened(link);
         }
 
@@ -145,6 +154,9 @@ final class Tap {
 
         @Override
         public void closed(String cause) {
+            if (handler.equals(newestHandler)) {
+                newestHandler = null;
+            }
             handler.closed(cause);
         }
     }

@@ -44,7 +44,7 @@ class FramingTest {
         }
     }
 
-    private static List<String> fields(List<Frame> frames) {
+    static List<String> fields(List<Frame> frames) {
         return frames.stream()
                 .map(frame -> frame.type() + " " + frame.channel() + " " + ByteBufUtil.hexDump(frame.bytes()))
                 .toList();

@@ -1,0 +1,270 @@
+package org.mixloom.infoservice.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.mixloom.api.Bytes;
+import org.mixloom.api.HopHeader;
+import org.mixloom.core.internal.directory.Descriptor;
+import org.mixloom.core.internal.directory.Directory;
+import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.settings.SettingsException;
+import org.mixloom.core.internal.settings.Topology;
+import org.mixloom.testkit.internal.Seed;
+import org.mixloom.testkit.internal.Tape;
+import org.slf4j.LoggerFactory;
+
+/** Descriptors, directories, heartbeats, posts and invitations: as they come, and signed by a hostile mix or service. */
+public final class DocumentsFuzz {
+    private static final Clock CLOCK = Clock.fixed(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
+    private static final String NETWORK = "{\"topology\":\"cascade\",\"epoch\":\"1h\"}";
+    /** Stands in a fuzzed directory for the two genuine descriptors, which no mutation would leave valid. */
+    private static final String DESCRIPTORS = "\"genuine\"";
+
+    private record Secret(Bytes secretKey) {}
+
+    private static Path folder;
+    private static Identity hostile;
+    private static Identity honest;
+    private static List<Identity> services;
+    private static Charter charter;
+    private static List<Signed> descriptors;
+    private static List<Signed> directories;
+    private static Signed post;
+
+    private DocumentsFuzz() {}
+
+    public static void fuzzerInitialize(String[] arguments) throws IOException {
+        ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger("org.mixloom")).setLevel(Level.OFF);
+        folder = Path.of(arguments[0]).resolveSibling("state");
+        hostile = identity(1);
+        honest = identity(2);
+        services = List.of(identity(3), identity(4), identity(5));
+        List<Directory.Admitted> admitted = List.of(
+                new Directory.Admitted(hostile.id(), Optional.of("Mallory")),
+                new Directory.Admitted(honest.id(), Optional.empty()));
+        charter = new Charter(
+                NETWORK,
+                Duration.ofHours(3),
+                admitted,
+                List.of(List.of(hostile.id(), honest.id())),
+                Duration.ofDays(1));
+        descriptors = Stream.of(hostile, honest)
+                .map(mix -> Fixture.signed(mix, 5, Fixture.descriptor(mix, 1)))
+                .toList();
+        directories = services.stream()
+                .map(service -> Signed.by(service, Protocol.DIRECTORY, body(descriptors)))
+                .toList();
+        post = Signed.by(hostile, Protocol.POST, new Protocol.PostBody(1, "topic", Bytes.fromHex("01")));
+
+        for (Signed genuine : List.of(descriptors.get(0), directories.get(0), post)) {
+            Seed.of(0).raw(text(genuine)).save(arguments);
+        }
+        Seed.of(0).raw(text(new Protocol.Posts(List.of(post)))).save(arguments);
+        Seed.of(0).raw(text(new Protocol.Receipt(Bytes.EMPTY, 1000))).save(arguments);
+        Seed.of(1)
+                .raw(text(new Protocol.DescriptorBody(6, Fixture.descriptor(hostile, 2))))
+                .save(arguments);
+        for (String topology : List.of("cascade", "stratified", "free-route")) {
+            Seed.of(2)
+                    .raw(text(body(List.of())).replace("[]", DESCRIPTORS).replace("cascade", topology))
+                    .save(arguments);
+        }
+        Seed.of(3)
+                .raw(text(new Protocol.PostBody(2, "topic", Bytes.fromHex("0203"))))
+                .save(arguments);
+        Seed.of(3)
+                .raw(text(new Protocol.Heartbeat(services.get(0).publicKey(), Bytes.EMPTY)))
+                .save(arguments);
+        var invitation = new Invitation(pinned(2), 2);
+        Seed.of(4, 0).raw(invitation.line()).save(arguments);
+        Seed.of(4, 1).raw(text(invitation)).save(arguments);
+    }
+
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        var tape = new Tape(input);
+        switch (tape.below(5)) {
+            case 0 -> unsigned(tape.rest());
+            case 1 -> descriptor(sign(hostile, Protocol.DESCRIPTOR, tape.rest()));
+            case 2 -> directory(new String(tape.rest(), StandardCharsets.ISO_8859_1));
+            case 3 -> postOrHeartbeat(tape.rest());
+            default ->
+                invitation(tape.flag() ? checksummed(tape.rest()) : new String(tape.rest(), StandardCharsets.UTF_8));
+        }
+    }
+
+    private interface Reading {
+        void run() throws IOException;
+    }
+
+    private static boolean accepted(Reading reading) throws IOException {
+        try {
+            reading.run();
+            return true;
+        } catch (Refusal e) {
+            return false;
+        }
+    }
+
+    /** Whoever holds no key gets nothing accepted but a genuine document, for its own purpose. */
+    private static void unsigned(byte[] json) throws IOException {
+        accepted(() -> Json.read(json, Protocol.Posts.class));
+        accepted(() -> Json.read(json, Protocol.Receipt.class));
+        accepted(() -> Json.read(json, Protocol.Failure.class));
+        if (accepted(() -> Signed.parse(json))) {
+            Signed signed = Signed.parse(json);
+            assertThat(accepted(() -> SignedDescriptor.verify(signed))).isEqualTo(descriptors.contains(signed));
+            assertThat(accepted(
+                            () -> SignedDirectory.verify(signed, services.get(0).publicKey())))
+                    .isEqualTo(signed.equals(directories.get(0)));
+            assertThat(accepted(() -> signed.open(Protocol.POST))).isEqualTo(signed.equals(post));
+        }
+    }
+
+    /** Whatever one mix has published, the service restarts, shows its page, and issues a directory that nodes take. */
+    private static void descriptor(Signed signed) throws IOException {
+        Path data = emptied();
+        var registry = new Registry(services.get(0), charter, data, CLOCK);
+        if (!accepted(() -> registry.publish(signed))) {
+            return;
+        }
+        Descriptor read = SignedDescriptor.verify(signed).descriptor();
+        assertThat(Json.read(Json.write(read), Descriptor.class)).isEqualTo(read);
+        registry.publish(descriptors.get(1));
+        registry.review();
+        var views = new Views(pinned(1), 1, data, CLOCK);
+        views.accept(pinned(1).get(0), Signed.parse(Json.write(registry.issue())));
+        assertThat(use(views).descriptors()).containsOnlyKeys(hostile.id(), honest.id());
+        assertThat(new Registry(services.get(0), charter, data, CLOCK).page().split("<").length)
+                .as("the page's tags")
+                .isEqualTo(Page.of(honest.publicKey(), charter, Map.of(), CLOCK.instant())
+                        .split("<")
+                        .length);
+    }
+
+    /** A node that pins the hostile service alone survives it. Beside two honest ones it changes nothing. */
+    private static void directory(String body) throws IOException {
+        byte[] json = body.replace(DESCRIPTORS, text(descriptors)).getBytes(StandardCharsets.ISO_8859_1);
+        Signed signed = sign(services.get(0), Protocol.DIRECTORY, json);
+        Path data = emptied();
+        var alone = new Views(pinned(1), 1, data, CLOCK);
+        if (!accepted(() -> alone.accept(pinned(1).get(0), signed))) {
+            return;
+        }
+        use(alone);
+        var restarted = new Views(pinned(3), 2, data, CLOCK);
+        for (int service = 1; service < 3; service++) {
+            restarted.accept(pinned(3).get(service), directories.get(service));
+        }
+        Directory agreed = use(restarted);
+        assertThat(List.of(
+                        agreed.network(), agreed.groups(), agreed.descriptors().keySet()))
+                .isEqualTo(List.of(NETWORK, charter.groups(), Set.of(hostile.id(), honest.id())));
+    }
+
+    private static Directory use(Views views) {
+        Directory directory = views.current().orElseThrow();
+        Protocol.epochOf(directory.network());
+        var view = new NetworkView(directory);
+        for (Topology topology : Topology.values()) {
+            if (Protocol.hasTopology(directory.network(), topology)) {
+                view.entries(topology).forEach(mix -> view.hops(List.of(mix), List.of(HopHeader.NONE), 7));
+            }
+        }
+        return directory;
+    }
+
+    private static void postOrHeartbeat(byte[] body) throws IOException {
+        Path data = emptied();
+        var registry = new Registry(services.get(0), charter, data, CLOCK);
+        Signed beat = sign(hostile, Protocol.HEARTBEAT, body);
+        if (accepted(() -> beat.open(Protocol.HEARTBEAT))) {
+            registry.publish(descriptors.get(0));
+            assertThat(accepted(() -> registry.heartbeat(beat)))
+                    .as("a guessed challenge passed")
+                    .isFalse();
+        }
+        Signed signed = sign(hostile, Protocol.POST, body);
+        if (accepted(() -> new BoardStore(charter, data).post(signed))) {
+            Protocol.Posts shown = new BoardStore(charter, data)
+                    .read(signed.open(Protocol.POST).topic());
+            assertThat(Json.read(Json.write(shown), Protocol.Posts.class).posts())
+                    .containsExactly(signed);
+        }
+    }
+
+    private static void invitation(String line) {
+        Invitation.resembles(line);
+        Invitation read;
+        try {
+            read = Invitation.parse(line);
+        } catch (SettingsException e) {
+            return;
+        }
+        assertThat(Invitation.parse(read.line())).isEqualTo(read);
+    }
+
+    private static String checksummed(byte[] json) {
+        byte[] whole = ByteBuffer.allocate(json.length + 4)
+                .put(json)
+                .put(Identity.sha256(json), 0, 4)
+                .array();
+        return "mixloom1:" + Base64.getUrlEncoder().withoutPadding().encodeToString(whole);
+    }
+
+    private static Signed sign(Identity signer, Signed.Purpose<?> purpose, byte[] body) {
+        return new Signed(
+                Signed.PROTOCOL, signer.publicKey(), Bytes.of(body), signer.sign(Signed.covered(purpose, body)));
+    }
+
+    private static Protocol.DirectoryBody body(List<Signed> up) {
+        List<Protocol.Member> members =
+                List.of(new Protocol.Member(hostile.id(), "Mallory"), new Protocol.Member(honest.id(), ""));
+        return new Protocol.DirectoryBody(
+                9, CLOCK.instant(), CLOCK.instant().plus(charter.lifetime()), NETWORK, members, charter.groups(), up);
+    }
+
+    private static List<PinnedService> pinned(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(index -> new PinnedService(
+                        Fixture.ANY_PORT.withPort(1 + index),
+                        services.get(index).publicKey()))
+                .toList();
+    }
+
+    private static String text(Object document) {
+        return new String(Json.write(document), StandardCharsets.UTF_8);
+    }
+
+    /** The same keys in every run, so that a kept corpus stays valid. */
+    private static Identity identity(int number) throws IOException {
+        new StateFile<>(folder.resolve(Identity.FILE), Secret.class)
+                .write(new Secret(Bytes.of(Identity.sha256(new byte[number]))));
+        return Identity.load(folder);
+    }
+
+    private static Path emptied() throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Files.delete(file);
+            }
+        }
+        return folder;
+    }
+}

@@ -1,0 +1,230 @@
+package org.mixloom.recoding.internal.channel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.mixloom.api.Direction;
+import org.mixloom.api.Hop;
+import org.mixloom.api.recoding.RefusedException;
+import org.mixloom.recoding.internal.HostileKeys;
+import org.mixloom.recoding.internal.crypto.Envelope;
+import org.mixloom.recoding.internal.crypto.HopSecret;
+import org.mixloom.recoding.internal.crypto.Kem;
+import org.mixloom.recoding.internal.crypto.RsaKem;
+import org.mixloom.recoding.internal.crypto.Suite;
+import org.mixloom.recoding.internal.crypto.XWingKem;
+import org.mixloom.testkit.internal.Seed;
+import org.mixloom.testkit.internal.Tape;
+import org.mixloom.testkit.recoding.TestChannel;
+import org.mixloom.testkit.recoding.TestRoute;
+
+/** The three channel schemes in each cipher, against a peer that holds a channel's keys and one that holds none. */
+public final class ChannelSchemesFuzz {
+    private static final int HOPS = 2;
+
+    private record Variant(ChannelScheme scheme, CellFormat format, TestRoute<?> keys) {
+        static Variant of(Kem kem, CellFormat format, int payloadSize) {
+            var scheme = new ChannelScheme("fuzz", kem, format, payloadSize, HOPS);
+            return new Variant(scheme, format, TestRoute.of(scheme, HOPS, 1));
+        }
+    }
+
+    private static final List<Variant> VARIANTS = List.of(
+            Variant.of(new RsaKem(2048), CellFormat.ordered(new Suite(Suite.Mode.GCM, 128)), 128),
+            Variant.of(new RsaKem(2048), CellFormat.ordered(new Suite(Suite.Mode.OFB_HMAC, 128)), 1024),
+            Variant.of(new XWingKem(), CellFormat.ordered(new Suite(Suite.Mode.GCM, 256)), 1024),
+            Variant.of(new XWingKem(), CellFormat.ordered(new Suite(Suite.Mode.OFB_HMAC, 256)), 131),
+            Variant.of(new RsaKem(2048), CellFormat.tolerant(new Suite(Suite.Mode.CBC_HMAC, 128)), 131),
+            Variant.of(new RsaKem(2048), CellFormat.tolerant(new Suite(Suite.Mode.GCM, 128)), 128));
+
+    private final Tape tape;
+    private final ChannelScheme scheme;
+    private final CellFormat format;
+    private final TestRoute<?> route;
+
+    private ChannelSchemesFuzz(Tape tape) {
+        this.tape = tape;
+        Variant variant = tape.oneOf(VARIANTS);
+        scheme = variant.scheme();
+        format = variant.format();
+        route = variant.keys().reusingKeys(scheme, HOPS, 2);
+    }
+
+    public static void fuzzerInitialize(String[] arguments) throws IOException {
+        for (int variant = 0; variant < VARIANTS.size(); variant++) {
+            Seed cells = Seed.of(variant, 0);
+            for (long counter : new long[] {0, 1, 1, 9000, 808, 809, 1 << 20, Long.MAX_VALUE, -1}) {
+                for (int direction = 0; direction < 2; direction++) {
+                    cells.then(direction)
+                            .chunk("payload")
+                            .number(counter)
+                            .then(0)
+                            .number(counter)
+                            .then(0);
+                }
+            }
+            cells.save(arguments);
+            Seed.of(variant, 1, 0, 0, 1, 1, 0, 9).save(arguments);
+            Seed.of(variant, 2).chunk("for the second mix").save(arguments);
+            Seed.of(variant, 3, 0, 1, 1, 0, 5, 0).save(arguments);
+            Seed.of(variant, 4, 0, 0).chunk("\0a").then(0, 1).chunk("\1b").save(arguments);
+        }
+    }
+
+    public static void fuzzerTestOneInput(byte[] input) throws RefusedException {
+        var run = new ChannelSchemesFuzz(new Tape(input));
+        switch (run.tape.below(5)) {
+            case 0 -> run.cells();
+            case 1 -> run.changedSetUp();
+            case 2 -> run.sealedSetUp();
+            case 3 -> run.hostileKey();
+            default -> run.rawMessages();
+        }
+    }
+
+    /** Cells with any counters, changed or not at either layer, are accepted exactly when a plain model says so. */
+    private void cells() throws RefusedException {
+        Envelope.Layer inner = scheme.envelope().seal(route.hops(), 1, new byte[0], route.random());
+        Envelope.Layer outer = scheme.envelope().seal(route.hops(), 0, inner.bytes(), route.random());
+        var mixes = new TestChannel(route);
+        mixes.setUp(1, mixes.setUp(0, scheme.split(outer.bytes(), 0, route.random())));
+        var client = new ClientChannel(scheme, List.of(outer.secret(), inner.secret()), List.of());
+        List<TreeSet<Long>> seen = List.of(new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
+        while (tape.hasMore()) {
+            boolean request = tape.flag();
+            byte[] payload = tape.chunk(scheme.payloadSize());
+            Forged second = forge(inner.secret(), request, payload);
+            Forged first = forge(outer.secret(), request, second.cell());
+            int lanes = request ? 0 : 2;
+            boolean expected = admits(seen.get(lanes), first) && admits(seen.get(lanes + 1), second);
+            try {
+                byte[] read = request
+                        ? mixes.pass(1, Direction.REQUEST, mixes.pass(0, Direction.REQUEST, first.cell()))
+                        : client.unwrap(first.cell());
+                assertThat(expected).as("the cell deserved to pass").isTrue();
+                assertThat(read).isEqualTo(payload);
+            } catch (RefusedException e) {
+                assertThat(expected)
+                        .as("the cell deserved to pass, but got %s", e.reason())
+                        .isFalse();
+            }
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Forged(long counter, boolean intact, byte[] cell) {}
+
+    private Forged forge(HopSecret secret, boolean request, byte[] plain) {
+        String purpose = request ? "request" : "reply";
+        long counter = tape.number();
+        byte[] cell = new byte[plain.length + format.overhead()];
+        if (format.lossTolerant()) {
+            new CounterMask(secret.derive(
+                            purpose + " counter", 0, format.suite().aesBits() / 8))
+                    .hide(counter, cell);
+        }
+        format.suite()
+                .cipher(secret, purpose, counter / format.cellsPerKey())
+                .seal(counter, plain, cell, format.headerBytes());
+        byte[] sent = tape.patched(cell);
+        return new Forged(counter, Arrays.equals(sent, cell), sent);
+    }
+
+    private boolean admits(NavigableSet<Long> seen, Forged cell) {
+        boolean timely = format.lossTolerant()
+                ? cell.counter() >= 0 && (seen.isEmpty() || seen.last() - cell.counter() < ReplayWindow.WIDTH)
+                : cell.counter() == seen.size();
+        return cell.intact() && timely && seen.add(cell.counter());
+    }
+
+    /** Only padding, and the order of the cells, may change in a set-up that passes. It passes once. */
+    private void changedSetUp() throws RefusedException {
+        var channel = new TestChannel(route);
+        List<byte[]> honest = channel.coder().setUp();
+        var sent = new ArrayList<>(honest);
+        Collections.rotate(sent, tape.below(256));
+        sent.replaceAll(tape::patched);
+        boolean intact = Arrays.equals(envelopeIn(sent), envelopeIn(honest));
+        assertThat(passes(channel, 0, sent)).isEqualTo(intact);
+        assertThat(passes(new TestChannel(route), 0, honest)).isEqualTo(!intact);
+    }
+
+    private byte[] envelopeIn(List<byte[]> cells) {
+        var joined = ByteBuffer.allocate(cells.size() * cells.get(0).length);
+        for (int index = 0; index < cells.size(); index++) {
+            byte wanted = (byte) index;
+            Optional<byte[]> cell =
+                    cells.stream().filter(each -> each[0] == wanted).findFirst();
+            if (cell.isEmpty()) {
+                return new byte[0];
+            }
+            joined.put(cell.get(), 1, cell.get().length - 1);
+        }
+        return Arrays.copyOf(joined.array(), scheme.envelopeSize(0));
+    }
+
+    /** The first mix cannot tell that its envelope holds junk, and the second must. */
+    private void sealedSetUp() throws RefusedException {
+        byte[] sealed = scheme.envelope()
+                .seal(route.hops(), 0, tape.chunk(scheme.envelopeSize(1)), route.random())
+                .bytes();
+        var channel = new TestChannel(route);
+        List<byte[]> forwarded = channel.setUp(0, scheme.split(sealed, 0, route.random()));
+        assertThat(forwarded).hasSize(scheme.setUpCells());
+        assertThat(passes(channel, 1, forwarded)).isFalse();
+        servesAnHonestClient();
+    }
+
+    private void hostileKey() {
+        List<Hop> hops = HostileKeys.on(route, tape);
+        try {
+            assertThat(scheme.open(hops, route.random()).setUp())
+                    .hasSize(scheme.setUpCells())
+                    .allMatch(cell -> cell.length == scheme.size(Direction.REQUEST, 0));
+        } catch (RefusedException e) {
+            assertThat(e.reason()).isIn(HostileKeys.REFUSALS);
+        }
+    }
+
+    private void rawMessages() throws RefusedException {
+        var channel = new TestChannel(route);
+        while (tape.hasMore()) {
+            int position = tape.below(HOPS);
+            int kind = tape.below(4);
+            byte[] cell = tape.chunk(scheme.size(Direction.REQUEST, position));
+            if (kind < 2) {
+                assertThat(passes(channel, position, List.of(cell))).isFalse();
+            } else {
+                assertThatExceptionOfType(RefusedException.class)
+                        .isThrownBy(
+                                kind == 2
+                                        ? () -> channel.pass(position, Direction.REQUEST, cell)
+                                        : () -> channel.coder().unwrap(cell));
+            }
+        }
+        servesAnHonestClient();
+    }
+
+    private static boolean passes(TestChannel channel, int position, List<byte[]> cells) {
+        try {
+            return !channel.setUp(position, cells).isEmpty();
+        } catch (RefusedException e) {
+            return false;
+        }
+    }
+
+    private void servesAnHonestClient() throws RefusedException {
+        byte[] payload = route.payload();
+        TestChannel channel = TestChannel.established(route);
+        assertThat(channel.reply(channel.request(payload))).isEqualTo(payload);
+    }
+}
