@@ -146,6 +146,7 @@ class CascadeAttacksTest {
         lab.runUntil(third::isDone);
         assertThat(third.reset).isEqualTo(ResetCause.UNREACHABLE);
         assertThat(lab.drops().get(0)).containsKey("replay-table-full");
+        lab.assertEchoes(1000);
 
         lab.runFor(Duration.ofMinutes(10));
         assertThat(forwardedWhenResent(lab, attack, 1001)).isEmpty();

@@ -9,6 +9,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -19,10 +20,12 @@ import org.mixloom.api.Bytes;
 import org.mixloom.api.transport.Frame;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Source;
+import org.mixloom.api.transport.SourcedLink;
 import org.mixloom.api.transport.Transport;
 
 /** A link over one TLS connection, with a thread that reads and a thread that writes. */
-final class BlockingLink implements Link {
+final class BlockingLink implements SourcedLink {
     private static final int RECORD_BYTES = 16 * 1024;
 
     /** Connects if need be and finishes TLS. Runs on the link's reading thread. */
@@ -184,6 +187,11 @@ final class BlockingLink implements Link {
             heartbeatDue.set(true);
             wake();
         }
+    }
+
+    @Override
+    public Optional<Source> source() {
+        return table.sourceOf(this);
     }
 
     @Override

@@ -1,17 +1,18 @@
 package org.mixloom.transport.internal;
 
 import java.net.InetAddress;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.transport.Link;
+import org.mixloom.api.transport.Source;
 import org.mixloom.api.transport.TransportContext;
 
 /** The live links of one port, or all those that a transport dialled. It bounds them and closes them together. */
@@ -22,8 +23,8 @@ final class LinkTable {
     private final Set<Link> links = new HashSet<>();
     private final Map<Link, Long> handshakes = new LinkedHashMap<>();
     private final Set<Link> keyless = new HashSet<>();
-    private final Map<Link, Bytes> sources = new HashMap<>();
-    private final Map<Bytes, Integer> linksFrom = new HashMap<>();
+    private final Map<Link, Source> sources = new HashMap<>();
+    private final Map<Source, Integer> linksFrom = new HashMap<>();
     private final TransportContext context;
     private final int maxLinks;
     private final int maxHandshakes;
@@ -52,9 +53,7 @@ final class LinkTable {
         if (from.isLoopbackAddress()) {
             return enter(link);
         }
-        // One IPv6 host commonly has a whole /64.
-        byte[] address = from.getAddress();
-        Bytes source = Bytes.of(Arrays.copyOf(address, Math.min(address.length, 8)));
+        Source source = Source.of(from);
         if (linksFrom.getOrDefault(source, 0) >= maxPerSource) {
             context.drop("too-many-links-from-address");
             return false;
@@ -105,6 +104,11 @@ final class LinkTable {
         return true;
     }
 
+    /** Empty unless the link was accepted from beyond loopback. */
+    synchronized Optional<Source> sourceOf(Link link) {
+        return Optional.ofNullable(sources.get(link));
+    }
+
     synchronized void opened(Link link) {
         handshakes.remove(link);
     }
@@ -113,7 +117,7 @@ final class LinkTable {
         handshakes.remove(link);
         links.remove(link);
         keyless.remove(link);
-        Bytes source = sources.remove(link);
+        Source source = sources.remove(link);
         if (source != null) {
             linksFrom.computeIfPresent(source, (same, count) -> count > 1 ? count - 1 : null);
         }

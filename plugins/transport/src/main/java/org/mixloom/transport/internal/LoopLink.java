@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -15,13 +16,15 @@ import org.mixloom.api.Bytes;
 import org.mixloom.api.transport.Frame;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Source;
+import org.mixloom.api.transport.SourcedLink;
 import org.mixloom.api.transport.Transport;
 
 /**
  * The life of a link on an event loop, whatever carries its frames: deadline, admission, sending, push-back, heartbeats
  * and the one end. Only the methods of {@link Link}, {@link #dial} and {@link #later} may be called off the loop.
  */
-abstract class LoopLink implements Link {
+abstract class LoopLink implements SourcedLink {
     /** Work whose failure ends the link. */
     interface Step {
         void run() throws IOException;
@@ -164,6 +167,11 @@ abstract class LoopLink implements Link {
         if (pulse.beat(paused)) {
             sendHeartbeat();
         }
+    }
+
+    @Override
+    public final Optional<Source> source() {
+        return table.sourceOf(this);
     }
 
     @Override

@@ -1,10 +1,13 @@
 package org.mixloom.transport.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.mixloom.testkit.transport.RecordingHandler.eventually;
 import static org.mixloom.testkit.transport.TransportRig.pin;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -12,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.SourcedLink;
 import org.mixloom.api.transport.TransportPlugin;
 import org.mixloom.testkit.transport.Relay;
 import org.mixloom.testkit.transport.TransportContract;
@@ -29,11 +33,13 @@ abstract class BuiltIn<S extends Record> extends TransportContract<S> {
 
     private final TransportPlugin<S> plugin;
     private final Function<Limits, S> settings;
+    private final Relay.Wire wire;
 
     BuiltIn(TransportPlugin<S> plugin, Function<Limits, S> settings, Relay.Wire wire) {
         super(plugin, settings.apply(new Limits(100, QUICK, PATIENT)), wire, QUICK.timeout());
         this.plugin = plugin;
         this.settings = settings;
+        this.wire = wire;
     }
 
     TransportRig rig(int maxLinks, Heartbeat heartbeat, Handshake handshake) throws IOException {
@@ -105,6 +111,32 @@ abstract class BuiltIn<S extends Record> extends TransportContract<S> {
         assertThat(refused.wasOpened()).isFalse();
         assertThat(listening.drops()).contains("too-many-links");
         dialing.dial(listening.address(), pin(listening.key()), dialing.key()).awaitOpened();
+    }
+
+    @Test
+    void aLinkFromLoopbackCanTellItsSourceAndHasNone() throws IOException {
+        assertThat(rig().connect(rig()).acceptor().link())
+                .isInstanceOfSatisfying(
+                        SourcedLink.class, link -> assertThat(link.source()).isEmpty());
+    }
+
+    @Test
+    void aPeerThatNeverFinishesItsHandshakeIsClosedAtTheDeadline() throws IOException {
+        assumeTrue(wire == Relay.Wire.TCP, "over UDP a silent peer has no state");
+        var listening = rig(100, SLOW, new Handshake(Duration.ofSeconds(1), 100));
+        var dialing = rig();
+        var silent = closing(
+                new Socket(InetAddress.getLoopbackAddress(), listening.address().port()));
+
+        assertThat(silent.getInputStream().read()).isEqualTo(-1);
+
+        eventually().until(() -> listening.drops().contains("handshake-timeout"));
+        // On a loaded machine an honest handshake may miss so short a deadline too.
+        eventually().until(() -> {
+            var handler = dialing.dial(listening.address(), pin(listening.key()), null);
+            eventually().until(() -> handler.wasOpened() || handler.isClosed());
+            return handler.wasOpened();
+        });
     }
 
     @Test

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mixloom.api.transport.Link;
+import org.mixloom.api.transport.Source;
 import org.mixloom.api.transport.TransportContext;
 
 class LinkTableTest implements TransportContext {
@@ -54,6 +55,7 @@ class LinkTableTest implements TransportContext {
         assertThat(open(new Idle(), sameSource)).isFalse();
         assertThat(drops).containsExactly("too-many-links-from-address");
         assertThat(open(new Idle(), other)).isTrue();
+        assertThat(table.sourceOf(first)).contains(Source.of(InetAddress.getByName(sameSource)));
         table.leave(first);
         table.leave(first);
         assertThat(open(new Idle(), sameSource)).isTrue();
@@ -66,6 +68,7 @@ class LinkTableTest implements TransportContext {
             var link = new Idle();
             assertThat(open(link, "127.0.0.1")).isTrue();
             table.seat(link, null);
+            assertThat(table.sourceOf(link)).isEmpty();
         }
     }
 }

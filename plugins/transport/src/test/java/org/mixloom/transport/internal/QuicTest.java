@@ -105,6 +105,7 @@ class QuicTest extends BuiltIn<QuicPlugin.Settings> {
         ends.acceptor().pushBack(true);
         ends.dialer().flood(i -> numbered(1, i, 512));
         assertThat(ends.acceptor().awaitClosed()).isEqualTo("the peer sent more than its window");
+        assertCarries(rig().connect(listening));
     }
 
     @Test

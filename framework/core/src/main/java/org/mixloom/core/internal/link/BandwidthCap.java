@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.security.KeyPair;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Bytes;
@@ -11,6 +12,8 @@ import org.mixloom.api.HostPort;
 import org.mixloom.api.transport.Frame;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Source;
+import org.mixloom.api.transport.SourcedLink;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.driver.Scope;
 
@@ -80,7 +83,7 @@ public final class BandwidthCap {
     }
 
     /** Stands between a link and its handler. It reads only while neither the cap nor the handler pushes back. */
-    private final class Capped implements LinkHandler, Link {
+    private final class Capped implements LinkHandler, SourcedLink {
         private final LinkHandler handler;
         private final LinkControl control = new LinkControl();
         private final AtomicInteger readingRests = new AtomicInteger();
@@ -135,6 +138,11 @@ public final class BandwidthCap {
         @Override
         public void closed(String cause) {
             handler.closed(cause);
+        }
+
+        @Override
+        public Optional<Source> source() {
+            return control.source();
         }
 
         @Override

@@ -1,8 +1,11 @@
 package org.mixloom.core.internal.link;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.transport.Link;
+import org.mixloom.api.transport.Source;
+import org.mixloom.api.transport.SourcedLink;
 
 /** A handle on a link that may not have opened yet. Any thread may use it. */
 public final class LinkControl {
@@ -21,6 +24,11 @@ public final class LinkControl {
 
     public boolean isOpen() {
         return link != null && !closed;
+    }
+
+    /** Empty before the link has opened. */
+    public Optional<Source> source() {
+        return Optional.ofNullable(link).flatMap(SourcedLink::sourceOf);
     }
 
     public void wake() {

@@ -32,6 +32,7 @@ final class Links implements Transport.Acceptor {
     private final Placement placement;
     private final KeyPair linkKey;
     private final Signal relief;
+    private final SetUpAllowances allowances;
     private final Map<GlobalId, Dialer<Neighbour>> dialers = new LinkedHashMap<>();
     private final Map<Neighbour, Caller> callers = new LinkedHashMap<>();
     private final Map<Neighbour, Optional<GlobalId>> clients = new LinkedHashMap<>();
@@ -45,6 +46,11 @@ final class Links implements Transport.Acceptor {
         this.placement = parts.placement();
         this.linkKey = linkKey;
         this.relief = parts.control().signal(this::closeGreediest);
+        this.allowances = new SetUpAllowances(parts.env().resources().setUpRate());
+    }
+
+    SetUpAllowances allowances() {
+        return allowances;
     }
 
     @Override

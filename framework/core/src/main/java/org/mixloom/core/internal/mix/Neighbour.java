@@ -16,6 +16,8 @@ import org.mixloom.api.Message;
 import org.mixloom.api.transport.Frame;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.LinkHandler;
+import org.mixloom.api.transport.Source;
+import org.mixloom.api.transport.SourcedLink;
 import org.mixloom.core.internal.link.LinkControl;
 import org.mixloom.core.internal.queue.Batcher;
 
@@ -51,6 +53,8 @@ final class Neighbour implements LinkHandler {
     // So that cells which were under way at a close do not start the channel again.
     private final LongLinkedOpenHashSet closedIds = new LongLinkedOpenHashSet(1);
     private final AtomicInteger pendingSetUps = new AtomicInteger();
+    // Set before any frame arrives, and only for a client.
+    private volatile @Nullable Source source;
     private boolean closed;
 
     Neighbour(MixParts parts, Links links, Role role, LinkControl control) {
@@ -73,6 +77,7 @@ final class Neighbour implements LinkHandler {
 
     @Override
     public void opened(Link link) {
+        source = role == Role.CLIENT ? SourcedLink.sourceOf(link).orElse(null) : null;
         control.opened(link);
     }
 
@@ -154,6 +159,10 @@ final class Neighbour implements LinkHandler {
     /** One of this link's set-ups has been forwarded or given up. */
     void setUpEnded() {
         pendingSetUps.decrementAndGet();
+        Source from = source;
+        if (from != null) {
+            links.allowances().end(from);
+        }
     }
 
     synchronized int channelCount() {
@@ -228,6 +237,19 @@ final class Neighbour implements LinkHandler {
                         || !setUps.take(parts.control().now()))) {
             return refuse(id, "set-up-rate");
         }
+        Source from = source;
+        if (from != null && !links.allowances().begin(from, parts.control().now())) {
+            return refuse(id, "set-up-rate-of-address");
+        }
+        pendingSetUps.incrementAndGet();
+        Channel channel = create(id);
+        if (channel == null) {
+            setUpEnded();
+        }
+        return channel;
+    }
+
+    private @Nullable Channel create(long id) {
         Channel channel = role == Role.CLIENT && channels.size() >= MAX_CHANNELS_OF_A_CLIENT
                 ? null
                 : parts.users().create();
@@ -246,7 +268,6 @@ final class Neighbour implements LinkHandler {
             }
         }
         channels.put(id, channel);
-        pendingSetUps.incrementAndGet();
         return channel;
     }
 

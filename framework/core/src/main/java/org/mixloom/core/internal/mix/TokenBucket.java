@@ -15,12 +15,21 @@ final class TokenBucket {
     }
 
     boolean take(long now) {
-        tokens = Math.min(burst, tokens + (now - updated) * perNano);
-        updated = now;
+        refill(now);
         if (tokens < 1) {
             return false;
         }
         tokens--;
         return true;
+    }
+
+    boolean isFull(long now) {
+        refill(now);
+        return tokens >= burst;
+    }
+
+    private void refill(long now) {
+        tokens = Math.min(burst, tokens + (now - updated) * perNano);
+        updated = now;
     }
 }

@@ -36,7 +36,8 @@ public record Resources(
                 min = "0.01",
                 max = "1000000",
                 doc =
-                        "Channels a second that one client link may set up at its entry, after a burst of ten times as many.")
+                        "Channels a second that one client link may set up at its entry, after a burst of ten times as many."
+                                + " One address has twice that.")
         double setUpRate,
 
         @Setting(

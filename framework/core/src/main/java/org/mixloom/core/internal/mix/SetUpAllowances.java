@@ -1,0 +1,59 @@
+package org.mixloom.core.internal.mix;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.mixloom.api.transport.Source;
+
+/** What all client links from one source may set up together. It outlives them, so dialling again gains nothing. */
+final class SetUpAllowances {
+    // More than one link may use, so that one client cannot starve the others behind its NAT.
+    private static final int LINKS_WORTH = 2;
+    // One for each link that an address has by default, and an eighth of the set-up workers' queue.
+    private static final int MAX_PENDING = 256;
+    private static final int MAX_SOURCES = 65_536;
+
+    private static final class Allowance {
+        final TokenBucket rate;
+        int pending;
+
+        Allowance(TokenBucket rate) {
+            this.rate = rate;
+        }
+    }
+
+    private final double perSecond;
+    // In the order of their last use.
+    private final Map<Source, Allowance> sources = new LinkedHashMap<>(16, 0.75f, true);
+
+    SetUpAllowances(double rateOfALink) {
+        perSecond = LINKS_WORTH * rateOfALink;
+    }
+
+    /** Returns false if the source has used up its allowance. Otherwise {@link #end} must follow. */
+    synchronized boolean begin(Source source, long now) {
+        forgetIdle(now);
+        Allowance allowance = sources.computeIfAbsent(source, unused -> new Allowance(new TokenBucket(perSecond, now)));
+        if (allowance.pending >= MAX_PENDING || !allowance.rate.take(now)) {
+            return false;
+        }
+        allowance.pending++;
+        return true;
+    }
+
+    /** A set-up has been forwarded or given up. */
+    synchronized void end(Source source) {
+        Allowance allowance = sources.get(source);
+        if (allowance != null && allowance.pending > 0) {
+            allowance.pending--;
+        }
+    }
+
+    private void forgetIdle(long now) {
+        for (var oldestFirst = sources.values().iterator(); oldestFirst.hasNext(); oldestFirst.remove()) {
+            Allowance oldest = oldestFirst.next();
+            if (sources.size() <= MAX_SOURCES && (oldest.pending > 0 || !oldest.rate.isFull(now))) {
+                return;
+            }
+        }
+    }
+}
