@@ -19,14 +19,15 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.TooLongHttpContentException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.mixloom.api.Bytes;
 import org.mixloom.api.HostPort;
 
 /** Blocking requests with a bound on size and time, which an interrupt ends. They say nothing about the caller. */
@@ -36,7 +37,7 @@ final class HttpCaller implements AutoCloseable {
     private static final int CONNECT_MILLIS = 4000;
     private static final int MAX_REASON_LENGTH = 200;
 
-    private record Answer(int status, Bytes body) {}
+    private record Answer(int status, ByteBuffer body) {}
 
     private final EventLoopGroup loop = EventLoops.single("directory-http");
 
@@ -93,8 +94,8 @@ final class HttpCaller implements AutoCloseable {
                 if (response.decoderResult().isFailure()) {
                     answer.completeExceptionally(new IOException("what came is not HTTP"));
                 } else {
-                    answer.complete(
-                            new Answer(response.status().code(), Bytes.of(ByteBufUtil.getBytes(response.content()))));
+                    answer.complete(new Answer(
+                            response.status().code(), ByteBuffer.wrap(ByteBufUtil.getBytes(response.content()))));
                 }
             }
 
@@ -105,7 +106,10 @@ final class HttpCaller implements AutoCloseable {
 
             @Override
             public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-                answer.completeExceptionally(cause);
+                answer.completeExceptionally(
+                        cause instanceof TooLongHttpContentException
+                                ? new IOException("what came has more than " + Protocol.MAX_RESPONSE_BYTES + " bytes")
+                                : cause);
             }
         };
         return new Bootstrap()
@@ -127,12 +131,12 @@ final class HttpCaller implements AutoCloseable {
 
     private static byte[] accept(Answer answer) throws Refusal {
         if (answer.status() == 200 || answer.status() == 204) {
-            return answer.body().toArray();
+            return answer.body().array();
         }
         String reason;
         try {
             reason = ": "
-                    + printable(Json.read(answer.body().toArray(), Protocol.Failure.class)
+                    + printable(Json.read(answer.body().array(), Protocol.Failure.class)
                             .error());
         } catch (Refusal notOurs) {
             reason = "";

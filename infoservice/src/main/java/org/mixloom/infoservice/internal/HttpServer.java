@@ -28,15 +28,18 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.Source;
 
-/** Serves one request on each connection, within fixed bounds. At a bound, the oldest or the largest makes room. */
+/** Serves one request on each connection, within fixed bounds. At a bound, whoever holds most makes room. */
 final class HttpServer implements AutoCloseable {
     /**
      * The bounds.
@@ -46,10 +49,10 @@ final class HttpServer implements AutoCloseable {
      * @param connectionTime for the whole exchange
      */
     record Limits(int connections, long bufferedBytes, Duration requestTime, Duration connectionTime) {
-        static final Limits DEFAULT = new Limits(10_000, 48 << 20, Duration.ofSeconds(10), Duration.ofSeconds(60));
+        static final Limits DEFAULT = new Limits(20_000, 48 << 20, Duration.ofSeconds(10), Duration.ofSeconds(60));
     }
 
-    record Request(String method, String uri, String host, Bytes body) {}
+    record Request(Source source, String method, String uri, String host, Bytes body) {}
 
     /** A direct body is shared between connections, not copied, and does not count against the bounds. */
     record Response(int status, String type, ByteBuffer body) {
@@ -83,8 +86,12 @@ final class HttpServer implements AutoCloseable {
     private static final String CONTENT_POLICY =
             "default-src 'none'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
+    /** A header field of three bytes takes this much once it is parsed. */
+    private static final int LINE_BYTES = 160;
+
     private final EventLoopGroup loop = EventLoops.single("infoservice-http");
     private final Set<Connection> connections = new LinkedHashSet<>();
+    private final Map<Source, Set<Connection>> bySource = new LinkedHashMap<>();
     private final Limits limits;
     private final Handler handler;
     private final HostPort address;
@@ -100,7 +107,12 @@ final class HttpServer implements AutoCloseable {
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        new Connection(channel).open();
+                        // A socket that is closed already may have no address.
+                        if (channel.remoteAddress() instanceof InetSocketAddress peer) {
+                            new Connection(channel, Source.of(peer.getAddress())).open();
+                        } else {
+                            channel.close();
+                        }
                     }
                 })
                 .bind(listen.host(), listen.port())
@@ -122,21 +134,35 @@ final class HttpServer implements AutoCloseable {
         EventLoops.stop(loop);
     }
 
+    private static int weigh(ByteBuf read) {
+        int weight = read.readableBytes();
+        for (int at = read.readerIndex(); at < read.writerIndex(); at++) {
+            weight += read.getByte(at) == '\n' ? LINE_BYTES : 0;
+        }
+        return weight;
+    }
+
     private final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
         private final Channel socket;
+        private final Source source;
         private final CompletableFuture<Response> response = new CompletableFuture<>();
         private long bytes;
         private boolean asked;
 
-        Connection(Channel socket) {
+        Connection(Channel socket, Source source) {
+            this.source = source;
             this.socket = socket;
         }
 
         void open() {
             if (connections.size() >= limits.connections()) {
-                connections.iterator().next().end();
+                Collections.max(bySource.values(), Comparator.comparingInt(Set::size))
+                        .iterator()
+                        .next()
+                        .end();
             }
             connections.add(this);
+            bySource.computeIfAbsent(source, unused -> new LinkedHashSet<>(2)).add(this);
             var slow = after(limits.requestTime(), () -> {
                 if (!asked) {
                     end();
@@ -151,7 +177,7 @@ final class HttpServer implements AutoCloseable {
             var meter = new ChannelInboundHandlerAdapter() {
                 @Override
                 public void channelRead(ChannelHandlerContext context, Object message) {
-                    charge(((ByteBuf) message).readableBytes());
+                    charge(weigh((ByteBuf) message));
                     context.fireChannelRead(message);
                     // One that goes on sending after its answer must not push out the others.
                     if (bytes > 8L * Protocol.MAX_REQUEST_BYTES) {
@@ -180,6 +206,7 @@ final class HttpServer implements AutoCloseable {
                 Bytes body = Bytes.of(ByteBufUtil.getBytes(request.content()));
                 handler.handle(
                         new Request(
+                                source,
                                 request.method().name(),
                                 request.uri(),
                                 request.headers().get(HttpHeaderNames.HOST, ""),
@@ -222,6 +249,7 @@ final class HttpServer implements AutoCloseable {
         private void end() {
             if (connections.remove(this)) {
                 buffered -= bytes;
+                bySource.computeIfPresent(source, (same, all) -> all.remove(this) && all.isEmpty() ? null : all);
                 response.cancel(false);
                 socket.close();
             }

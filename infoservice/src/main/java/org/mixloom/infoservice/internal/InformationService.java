@@ -13,11 +13,11 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.HostPort;
+import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.infoservice.internal.HttpServer.Response;
 import org.slf4j.Logger;
@@ -30,12 +30,9 @@ public final class InformationService implements AutoCloseable {
     /** Changes within one tick go into one directory. */
     private static final long TICK_MILLIS = 100;
 
-    private static final int MAX_QUEUED_BYTES = 16 << 20;
-    private static final int REQUEST_OVERHEAD_BYTES = 1024;
-
     private final ScheduledThreadPoolExecutor desk =
             new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("infoservice", true));
-    private final Semaphore queueSpace = new Semaphore(MAX_QUEUED_BYTES);
+    private final Reception reception = new Reception(desk, this::serve);
     private final Set<Consumer<Response>> polls = ConcurrentHashMap.newKeySet();
     private final Complaint storage = new Complaint("the information service's storage");
     private final Registry registry;
@@ -69,6 +66,8 @@ public final class InformationService implements AutoCloseable {
             try {
                 registry.amend(charter);
                 board.amend(charter);
+                reception.keepOnly(
+                        charter.admitted().stream().map(Directory.Admitted::id).toList());
             } catch (IOException e) {
                 storage.raise(e.toString());
             }
@@ -78,11 +77,13 @@ public final class InformationService implements AutoCloseable {
     /** It is not ready while it cannot issue directories. */
     public NodeStatus status(String readyLine) {
         boolean ready = issuing;
+        var levels = new TreeMap<>(gauges);
+        levels.put("requests-waiting", (long) reception.waiting());
         return new NodeStatus(
                 true,
                 ready,
                 ready ? readyLine : "cannot write to its disk",
-                new TreeMap<>(gauges),
+                levels,
                 counters.counts(),
                 counters.drops());
     }
@@ -104,24 +105,23 @@ public final class InformationService implements AutoCloseable {
     }
 
     private void enqueue(HttpServer.Request request, CompletableFuture<Response> response) {
-        int size = request.body().length() + request.uri().length() + REQUEST_OVERHEAD_BYTES;
-        if (!queueSpace.tryAcquire(size)) {
-            response.complete(failure(503, "the service is busy"));
-            return;
+        for (Reception.Call refused : reception.enter(new Reception.Call(request, response))) {
+            refused.response().complete(failure(503, "the service is busy"));
         }
-        desk.execute(() -> {
-            queueSpace.release(size);
-            try {
-                route(request, response);
-            } catch (Refusal e) {
-                response.complete(failure(e.status(), e.reason()));
-            } catch (IllegalArgumentException e) {
-                response.complete(failure(400, "the request's path or query is invalid"));
-            } catch (IOException e) {
-                storage.raise(e.toString());
-                response.complete(failure(500, "the service cannot write to its disk"));
-            }
-        });
+    }
+
+    private void serve(Reception.Call call) {
+        CompletableFuture<Response> response = call.response();
+        try {
+            route(call.request(), response);
+        } catch (Refusal e) {
+            response.complete(failure(e.status(), e.reason()));
+        } catch (IllegalArgumentException e) {
+            response.complete(failure(400, "the request's path or query is invalid"));
+        } catch (IOException e) {
+            storage.raise(e.toString());
+            response.complete(failure(500, "the service cannot write to its disk"));
+        }
     }
 
     private void route(HttpServer.Request request, CompletableFuture<Response> response) throws IOException {
@@ -133,9 +133,12 @@ public final class InformationService implements AutoCloseable {
             case "POST " + Protocol.DESCRIPTOR_ROUTE ->
                 response.complete(Response.of(
                         200, registry.publish(Signed.parse(request.body().toArray()))));
-            case "POST " + Protocol.HEARTBEAT_ROUTE ->
-                response.complete(Response.of(
-                        200, registry.heartbeat(Signed.parse(request.body().toArray()))));
+            case "POST " + Protocol.HEARTBEAT_ROUTE -> {
+                Signed beat = Signed.parse(request.body().toArray());
+                Protocol.Receipt receipt = registry.heartbeat(beat);
+                reception.heard(beat.signer(), request.source());
+                response.complete(Response.of(200, receipt));
+            }
             case "POST " + Protocol.BOARD_ROUTE -> {
                 board.post(Signed.parse(request.body().toArray()));
                 response.complete(Response.EMPTY);

@@ -2,9 +2,12 @@ package org.mixloom.infoservice.internal;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
@@ -27,7 +30,18 @@ import org.mixloom.api.HostPort;
 
 /** Records as JSON. Every field is required and none may be null; unknown fields are left for later versions. */
 final class Json {
-    private static final ObjectMapper MAPPER = JsonMapper.builder()
+    private static final int MAX_DEPTH = 32;
+    // A tree takes some forty times the bytes of a text like [{},{},{}]. A directory of 1,000 mixes has 20,000 tokens.
+    private static final int MAX_TOKENS = 250_000;
+    private static final int MAX_STRING = 20_000_000;
+
+    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxTokenCount(MAX_TOKENS)
+                            .maxStringLength(MAX_STRING)
+                            .build())
+                    .build())
             .addModule(values())
             .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -58,6 +72,8 @@ final class Json {
     static JsonNode parse(byte[] json) throws Refusal {
         try {
             return MAPPER.readTree(json);
+        } catch (StreamConstraintsException e) {
+            throw Refusal.malformed("the document is too large or nests too deeply");
         } catch (IOException e) {
             throw Refusal.malformed("the document is not JSON");
         }

@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -64,14 +67,16 @@ final class Fixture implements AutoCloseable {
         return service(address, serviceKey, Clock.systemUTC());
     }
 
-    InformationService service(HostPort address, Identity key, Clock clock) throws IOException {
+    Charter charter() {
         var admitted = List.of(
                 new Directory.Admitted(alice.id(), Optional.of("Alice")),
                 new Directory.Admitted(bob.id(), Optional.empty()));
-        var charter =
-                new Charter("{\"hops\":2}", lifetime, admitted, List.of(List.of(alice.id(), bob.id())), mixTimeout);
+        return new Charter("{\"hops\":2}", lifetime, admitted, List.of(List.of(alice.id(), bob.id())), mixTimeout);
+    }
+
+    InformationService service(HostPort address, Identity key, Clock clock) throws IOException {
         return closing(InformationService.start(
-                address, key, charter, folder.resolve(key.id().toString()), clock));
+                address, key, charter(), folder.resolve(key.id().toString()), clock));
     }
 
     List<PinnedService> pinned(HostPort address) {
@@ -99,6 +104,18 @@ final class Fixture implements AutoCloseable {
     SignedDirectory fetch(HostPort service) throws Exception {
         Signed signed = Signed.parse(http.get(service, Protocol.DIRECTORY_ROUTE, HttpCaller.DEADLINE));
         return SignedDirectory.verify(signed, signed.key());
+    }
+
+    /** Opens a connection from that loopback address, and writes the text. */
+    Socket send(String from, HostPort server, String text) throws IOException {
+        Socket socket = closing(new Socket(server.host(), server.port(), InetAddress.getByName(from), 0));
+        socket.setSoTimeout(30_000);
+        socket.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
+        return socket;
+    }
+
+    static String answer(Socket socket) throws IOException {
+        return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
 
     void awaitLog(String text) {

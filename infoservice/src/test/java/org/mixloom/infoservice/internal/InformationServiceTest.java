@@ -16,6 +16,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.HostPort;
@@ -149,6 +150,38 @@ class InformationServiceTest extends OnLoopback {
                 Protocol.DIRECTORY_ROUTE + "?have=" + net.fetch(service).body().sequence();
         assertThatThrownBy(() -> net.http.get(service, uri, Duration.ofMillis(300)))
                 .hasMessageContaining("timed out");
+    }
+
+    @Test
+    void aMixThatKeepsPublishingCausesOneDirectoryASecondAndHoldsUpNoOther() throws Exception {
+        var registry = new Registry(net.serviceKey, net.charter(), net.folder.resolve("registry"), Clock.systemUTC());
+        List<Signed> flood = IntStream.rangeClosed(1, 60)
+                .mapToObj(port -> signed(net.alice, port, descriptor(net.alice, port)))
+                .toList();
+        long start = System.nanoTime();
+        long directories = 0;
+        for (Signed descriptor : flood) {
+            registry.publish(descriptor);
+            if (registry.review()) {
+                registry.issue();
+                directories++;
+            }
+        }
+        assertThat(directories)
+                .isBetween(10L, 11 + Duration.ofNanos(System.nanoTime() - start).toSeconds());
+
+        // Its newest descriptor is not lost, and another mix has an allowance of its own.
+        registry.publish(signed(net.alice, 61, descriptor(net.alice, 61)));
+        eventually(registry::review);
+        assertThat(SignedDirectory.verify(registry.issue(), net.serviceKey.publicKey())
+                        .descriptors())
+                .extracting(SignedDescriptor::descriptor)
+                .containsExactly(descriptor(net.alice, 61));
+        for (int port = 1; port <= 5; port++) {
+            registry.publish(signed(net.bob, port, descriptor(net.bob, port)));
+            assertThat(registry.review()).isTrue();
+            registry.issue();
+        }
     }
 
     private Signed heartbeat(Identity service, byte[] receipt) throws IOException {
