@@ -1,6 +1,7 @@
 package org.mixloom.proxy.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.mixloom.proxy.internal.Rig.*;
 
 import java.io.ByteArrayOutputStream;
@@ -246,6 +247,10 @@ class DnsTest {
         Socket socket = rig.open(dns(LONG), Collections.nCopies(513, query).toArray(byte[][]::new));
         assertThat(socket.getInputStream().readNBytes(query.length)[5] & 15).isEqualTo(2);
         assertThat(rig.mix.openStreams()).isEqualTo(512);
+        rig.mix.breakPaths();
+        socket.getInputStream().skipNBytes(512L * query.length);
+        socket.getOutputStream().write(query);
+        await().atMost(LONG).until(() -> rig.mix.openStreams() == 1);
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,34 @@ class ExitTest {
         rig.names.put("moving.test", List.of("10.0.0.1"));
         assertThat(rig.reply(proxy, request(1, "moving.test", 80))).isEqualTo(2);
         assertThat(rig.dials).containsExactly(new InetSocketAddress("192.0.2.1", 80));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theAddressBehindAnAdvertisedNameIsTheNodesOwn(boolean allowPrivate) throws Exception {
+        // Behind a forwarder, so on none of this host's interfaces.
+        Rig named = rig.own(new Rig(1, new HostPort("mix.test", 9002)));
+        named.names.put("mix.test", List.of("198.51.100.7", "2001:db8::7"));
+        named.names.put("alias.test", List.of("198.51.100.7"));
+        named.dryExit(allowPrivate);
+        int proxy = named.socks();
+
+        for (String host : List.of("mix.test", "alias.test", "198.51.100.7", "2001:db8::7", "64:ff9b::c633:6407")) {
+            assertThat(named.reply(proxy, request(1, host, 9002))).as(host).isEqualTo(2);
+        }
+        assertThat(named.dials).isEmpty();
+        assertThat(named.reply(proxy, request(1, "198.51.100.7", 80)))
+                .as("another port")
+                .isEqualTo(allowPrivate ? 5 : 2);
+        assertThat(named.reply(proxy, request(1, "198.51.100.8", 9002)))
+                .as("its neighbour")
+                .isEqualTo(5);
+    }
+
+    @Test
+    void aPolicyHasAtMostAHundredRules() {
+        String[] rules = Collections.nCopies(101, "reject *:1").toArray(String[]::new);
+        assertThatThrownBy(() -> exitSettings(false, LONG, ROOMY, rules)).hasMessageContaining("at most 100 rules");
     }
 
     @Test
@@ -156,7 +185,9 @@ class ExitTest {
         assertThat(ask(hex("010900"))).isEqualTo(8);
         assertThat(ask(hex("0101c000"))).isEqualTo(1);
         assertThat(ask("999.1.1.1", 80)).isEqualTo(4);
+        assertThat(ask(hex("030201"))).as("a DNS query of 513 bytes").isEqualTo(1);
         assertThat(rig.lookups).isEmpty();
+        assertThat(ask("192.0.2.1", 80)).isEqualTo(5);
     }
 
     @Test
@@ -182,6 +213,8 @@ class ExitTest {
         byte[] request = request(1, "server.test", rig.echo());
         await().atMost(LONG).pollInterval(Duration.ofMillis(1)).until(() -> rig.reply(proxy, request) == 1);
         assertThat(rig.context.counted("exit.over-rate-limit")).isOne();
+        assertThat(rig.open(proxy, login("other", ""), request).getInputStream().readNBytes(6))
+                .isEqualTo(hex("050201000500"));
         await().until(() -> rig.reply(proxy, request) == 0);
     }
 }

@@ -2,6 +2,7 @@ package org.mixloom.proxy.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.mixloom.proxy.internal.Rig.*;
 
 import java.io.IOException;
@@ -137,6 +138,8 @@ class HttpTest {
         String origin = origin("HTTP/1.1 200 OK\n" + field);
         assertThatThrownBy(() -> ask(proxy, "GET http://" + origin + " HTTP/1.1\n\n"))
                 .isInstanceOf(SocketException.class);
+        assertThat(ask(proxy, "CONNECT server.test:" + rig.echo() + " HTTP/1.1\n\n"))
+                .startsWith("HTTP/1.1 200");
     }
 
     @Test
@@ -162,5 +165,20 @@ class HttpTest {
                         .getInputStream()
                         .read())
                 .isEqualTo(-1);
+    }
+
+    @Test
+    void theHeaviestUnfinishedRequestsAreClosedWhenMemoryIsShort() throws Exception {
+        int proxy = proxy(LONG);
+        Socket slow = rig.open(proxy, crlf("CONNECT server.test:" + rig.echo() + " HTTP/1.1\n"));
+
+        // Parsed, each takes some 3 MB.
+        for (int i = 0; i < 25; i++) {
+            rig.open(proxy, crlf("GET http://server.test/ HTTP/1.1\n" + "a:\n".repeat(20_000)));
+        }
+
+        await().atMost(LONG).until(() -> rig.context.counted("http.too-many-handshakes") >= 5);
+        slow.getOutputStream().write(crlf("\n"));
+        assertThat(text(slow.getInputStream().readNBytes(12))).isEqualTo("HTTP/1.1 200");
     }
 }

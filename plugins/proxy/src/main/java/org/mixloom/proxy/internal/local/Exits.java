@@ -43,6 +43,7 @@ final class Exits {
     private static final int MAX_ANSWER = 65535;
 
     private final Map<List<String>, ExitPolicy> policies = new ConcurrentHashMap<>();
+    private final Lobby lobby = new Lobby(() -> count("too-many-handshakes"));
     private final String proxy;
     private final Sockets sockets;
     private final ProxyContext context;
@@ -51,6 +52,11 @@ final class Exits {
         this.proxy = proxy;
         this.sockets = sockets;
         this.context = context;
+    }
+
+    /** The proxy's connections that have not made their request yet. */
+    Lobby lobby() {
+        return lobby;
     }
 
     /** Adds one to a counter of the proxy's. */

@@ -1,6 +1,7 @@
 package org.mixloom.proxy.internal.local;
 
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
@@ -17,10 +18,12 @@ abstract class Handshake extends ChannelInboundHandlerAdapter {
     final SocketChannel channel;
     final Exits exits;
     private final Future<?> deadline;
+    private final ChannelHandler guest;
 
     Handshake(SocketChannel channel, Exits exits, Duration timeout) {
         this.channel = channel;
         this.exits = exits;
+        this.guest = exits.lobby().guest(channel);
         this.deadline = Loops.after(timeout, channel.eventLoop(), () -> {
             exits.count("handshake-timed-out");
             channel.close();
@@ -40,7 +43,15 @@ abstract class Handshake extends ChannelInboundHandlerAdapter {
     }
 
     @Override
+    public final void handlerAdded(ChannelHandlerContext context) {
+        context.pipeline().addFirst(guest);
+    }
+
+    @Override
     public final void handlerRemoved(ChannelHandlerContext context) {
+        if (context.pipeline().context(guest) != null) {
+            context.pipeline().remove(guest);
+        }
         deadline.cancel(false);
     }
 
