@@ -34,6 +34,9 @@ public final class NetworkJson {
 
     /** Reads it with a JSON parser, so nothing is included or substituted, or throws a {@link SettingsException}. */
     public static NetworkSettings read(String json, Plugins plugins) {
+        if (json.length() > SettingsFile.MAX_BYTES) {
+            throw SettingsFile.tooLarge(SOURCE);
+        }
         try {
             var tree = ConfigValueFactory.fromAnyRef(JSON.readValue(json, Object.class));
             if (!(SettingsFile.locate(tree, ConfigOriginFactory.newSimple(SOURCE)) instanceof ConfigObject root)) {

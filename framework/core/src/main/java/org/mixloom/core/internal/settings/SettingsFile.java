@@ -20,8 +20,11 @@ import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -33,7 +36,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads HOCON that can reach other local files and nothing else: no URL, class path, environment or property. */
 public final class SettingsFile {
+    /** Three times what the admissions and cascades of 1,000 mixes take. */
+    static final int MAX_BYTES = 512 << 10;
+
     private static final int MAX_INCLUDE_DEPTH = 16;
+    private static final int MAX_NESTING = 32;
     private static final Pattern EMPTY_VALUE =
             Pattern.compile("(?m)^\\h*+([\\w.-]++)\\h*+=(?:\\s|#.*+)*+(?:[\\w.-]++\\h*+[={]|}|\\z)");
 
@@ -61,7 +68,13 @@ public final class SettingsFile {
                 .setSyntax(ConfigSyntax.CONF)
                 .setOriginDescription(file.toString())
                 .setIncluder(new LocalFiles(file, depth));
-        Config parsed = ConfigFactory.parseString(text, options);
+        Config parsed;
+        try {
+            parsed = ConfigFactory.parseString(text, options);
+        } catch (StackOverflowError e) {
+            // The library's parser is recursive and has no bound of its own.
+            throw tooDeep(file.toString());
+        }
         Config resolved = parsed.resolve(ConfigResolveOptions.noSystem());
         return parsed.isResolved()
                 ? resolved
@@ -69,8 +82,18 @@ public final class SettingsFile {
     }
 
     private static ConfigObject read(Path file, int depth) {
-        try {
-            return parse(Files.readString(file), file, depth);
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw tooLarge(file.toString());
+            }
+            return parse(
+                    StandardCharsets.UTF_8
+                            .newDecoder()
+                            .decode(ByteBuffer.wrap(bytes))
+                            .toString(),
+                    file,
+                    depth);
         } catch (NoSuchFileException e) {
             throw new SettingsException(file + ": no such file");
         } catch (AccessDeniedException e) {
@@ -116,12 +139,28 @@ public final class SettingsFile {
 
     /** Gives values their file, which the library leaves out for text that it did not read itself. */
     static ConfigValue locate(ConfigValue value, ConfigOrigin source) {
+        return locate(value, source, 0);
+    }
+
+    static SettingsException tooLarge(String source) {
+        return new SettingsException(
+                source + ": is larger than " + (MAX_BYTES >> 10) + " KiB, the most that settings may take");
+    }
+
+    private static SettingsException tooDeep(String source) {
+        return new SettingsException(source + ": blocks and lists nest more than " + MAX_NESTING + " deep");
+    }
+
+    private static ConfigValue locate(ConfigValue value, ConfigOrigin source, int nesting) {
+        if (nesting > MAX_NESTING) {
+            throw tooDeep(place(source));
+        }
         ConfigValue located = value;
         if (value instanceof ConfigObject block) {
-            located = Overlay.mapValues(block, inner -> locate(inner, source));
+            located = Overlay.mapValues(block, inner -> locate(inner, source, nesting + 1));
         } else if (value instanceof ConfigList list) {
             located = ConfigValueFactory.fromIterable(
-                    list.stream().map(item -> locate(item, source)).toList());
+                    list.stream().map(item -> locate(item, source, nesting + 1)).toList());
         }
         ConfigOrigin own = value.origin();
         return located.withOrigin(own.filename() != null ? own : source.withLineNumber(own.lineNumber()));
