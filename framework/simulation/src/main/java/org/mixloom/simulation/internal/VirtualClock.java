@@ -15,7 +15,9 @@ public final class VirtualClock {
 
     private final Queue<Runnable> dueNow = new ArrayDeque<>();
     private final PriorityQueue<Event> later = new PriorityQueue<>();
-    private long now;
+    // Events that came in their order, as deliveries over links of one delay do, and so need no heap.
+private final ArrayDeque<Event> inOrder = new ArrayDeque<>();
+private long now;
     private long scheduled;
     private int cancelled;
 
@@ -38,7 +40,12 @@ public final class VirtualClock {
         return event;
     }
 
-    public void runFor(Duration span) {
+    /** As {@link #schedule}, but for good, and cheaper if most calls name the same delay. */
+void deliver(long delayNanos, Runnable task) {
+var event = new Event(now + delayNanos, scheduled++, task);
+(inOrder.isEmpty() || inOrder.getLast().time <= event.time ? inOrder : later).add(event); }
+
+public void runFor(Duration span) {
         runUntil(() -> false, span);
     }
 
@@ -53,11 +60,14 @@ public final class VirtualClock {
                 return true;
             }
             Event next = later.peek();
-            if (next == null || next.time > end) {
+Event delivery = inOrder.peek();
+boolean delivers = delivery != null && (next == null || delivery.compareTo(next) < 0);
+next = delivers ? delivery : next;
+if (next == null || next.time > end) {
                 now = end;
                 return condition.getAsBoolean();
             }
-            later.remove().fire();
+            (delivers ? inOrder.remove() : later.remove()).fire();
         }
     }
 

@@ -12,12 +12,14 @@ import org.mixloom.api.transport.LinkHandler;
 final class VirtualLink implements Link {
     private static final int BATCH_BYTES = 64 << 10;
 
-    private final VirtualClock clock;
+    private record Sent(List<Frame> frames, long bytes) {}
+
+private final VirtualClock clock;
     private final long delayNanos;
     private final int bufferBytes;
     private final LinkHandler handler;
     private final List<Set<VirtualLink>> owners;
-    private final Queue<List<Frame>> unread = new ArrayDeque<>(1);
+    private final Queue<Sent> unread = new ArrayDeque<>(1); private final Runnable send = this::send;
     private VirtualLink peer = this;
     private long unacknowledged;
     private boolean woken;
@@ -46,7 +48,7 @@ final class VirtualLink implements Link {
     public void wake() {
         if (!woken) {
             woken = true;
-            clock.execute(this::send);
+            clock.execute(send);
         }
     }
 
@@ -81,20 +83,14 @@ final class VirtualLink implements Link {
             if (batch.isEmpty()) {
                 return;
             }
-            unacknowledged += size(batch);
-            clock.schedule(delayNanos, () -> {
-                peer.unread.add(batch);
-                peer.read();
-            });
+            var sent = new Sent(batch, size(batch)); unacknowledged += sent.bytes();
+            clock.deliver(delayNanos, () -> peer.arrive(sent));
         }
     }
 
-    private void read() {
-        while (!closed && !paused && !unread.isEmpty()) {
-            List<Frame> batch = unread.remove();
-            boolean wasFull = peer.unacknowledged >= bufferBytes;
-            peer.unacknowledged -= size(batch);
-            paused = !handler.received(batch);
+    private void arrive(Sent batch) { unread.add(batch); read(); }
+
+private void read() { while (!closed && !paused && !unread.isEmpty()) { Sent batch = unread.remove(); boolean wasFull = peer.unacknowledged >= bufferBytes; peer.unacknowledged -= batch.bytes(); paused = !handler.received(batch.frames());
             if (wasFull) {
                 peer.wake();
             }

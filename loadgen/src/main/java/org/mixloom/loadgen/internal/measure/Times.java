@@ -6,21 +6,21 @@ import org.HdrHistogram.Histogram;
 /** Lengths of time: their exact mean, and their quantiles to three digits. */
 public final class Times {
     private final Histogram histogram = new Histogram(3);
-    private double sum;
+    // Each value costs the histogram a cache miss, and those of a run overlap.
+private final long[] fresh = new long[256]; private int freshCount; private double sum;
 
     void add(long nanos) {
         // Two hosts' calendars may disagree by more than a latency.
-        histogram.recordValue(Math.max(0, nanos));
-        sum += (double) Math.max(0, nanos);
-    }
+        fresh[freshCount++] = Math.max(0, nanos); sum += (double) Math.max(0, nanos);
+if (freshCount == fresh.length) { recorded(); } }
 
     public void add(Times other) {
-        histogram.add(other.histogram);
+        recorded().add(other.recorded());
         sum += other.sum;
     }
 
     public long count() {
-        return histogram.getTotalCount();
+        return recorded().getTotalCount();
     }
 
     public double meanSeconds() {
@@ -28,12 +28,12 @@ public final class Times {
     }
 
     public double quantileSeconds(double quantile) {
-        return (double) histogram.getValueAtPercentile(100 * quantile) / 1e9;
+        return (double) recorded().getValueAtPercentile(100 * quantile) / 1e9;
     }
 
     /** In nanoseconds. */
     public Histogram histogram() {
-        return histogram.copy();
+        return recorded().copy();
     }
 
     /** Adds the usual figures, if there is anything to describe. */
@@ -46,4 +46,6 @@ public final class Times {
             figures.put(name + "_max_s", quantileSeconds(1));
         }
     }
+
+private synchronized Histogram recorded() { while (freshCount > 0) { histogram.recordValue(fresh[--freshCount]); } return histogram; }
 }

@@ -109,7 +109,7 @@ final class SizedChannel extends Sized implements ChannelRecoding<Bytes> {
     }
 
     private byte[] numbered(byte[] payload, int size, int number) {
-        return ByteBuffer.wrap(Arrays.copyOf(payload, size))
+        return ByteBuffer.wrap(copy(payload, size))
                 .putInt(payloadSize, number)
                 .array();
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.Hop;
@@ -25,7 +26,9 @@ public final class NetworkView {
     private final Set<GlobalId> admitted = new HashSet<>();
     private final Map<GlobalId, MixInfo> infos = new HashMap<>();
     private final Map<Bytes, GlobalId> byLinkKey = new HashMap<>();
-    private final List<MixInfo> up;
+    private final Map<GlobalId, Map<Long, Bytes>> keysOfMixes = new HashMap<>();
+private final Map<GlobalId, Integer> groupOfMixes = new HashMap<>();
+private final List<MixInfo> up;
     private final List<List<MixInfo>> upByGroup;
 
     public NetworkView(Directory directory) {
@@ -37,11 +40,12 @@ public final class NetworkView {
             if (descriptor != null) {
                 var info = new MixInfo(mix.id(), mix.operator(), descriptor.services());
                 live.add(info);
-                infos.put(mix.id(), info);
+                infos.put(mix.id(), info); keysOfMixes.put(mix.id(), new HashMap<>(descriptor.keys()));
                 byLinkKey.put(descriptor.linkKey(), mix.id());
             }
         }
-        up = List.copyOf(live);
+        for (int group = 0; group < directory.groups().size(); group++) { for (GlobalId mix : directory.groups().get(group)) { groupOfMixes.putIfAbsent(mix, group); } }
+up = List.copyOf(live);
         upByGroup = directory.groups().stream()
                 .map(group -> group.stream().flatMap(id -> info(id).stream()).toList())
                 .toList();
@@ -77,12 +81,7 @@ public final class NetworkView {
 
     /** The index of the cascade or layer that holds the mix, or -1. */
     public int groupOf(GlobalId mix) {
-        for (int group = 0; group < groups().size(); group++) {
-            if (groups().get(group).contains(mix)) {
-                return group;
-            }
-        }
-        return -1;
+        return groupOfMixes.getOrDefault(mix, -1);
     }
 
     /** The cascade or layer that holds the mix, or no mixes. */
@@ -123,13 +122,16 @@ public final class NetworkView {
     public Optional<List<Hop>> hops(List<GlobalId> route, List<HopHeader> headers, long epoch) {
         var hops = new ArrayList<Hop>(route.size());
         for (GlobalId mix : route) {
-            Map<Long, Bytes> keys = descriptor(mix).map(Descriptor::keys).orElse(Map.of());
-            Bytes key = keys.getOrDefault(epoch, keys.getOrDefault(epoch + 1, keys.get(epoch - 1)));
+            Bytes key = key(mix, epoch);
             if (key == null) {
                 return Optional.empty();
             }
             hops.add(new Hop(mix, key, headers.get(hops.size())));
         }
-        return Optional.of(hops);
-    }
+        return Optional.of(hops); }
+
+private @Nullable Bytes key(GlobalId mix, long epoch) {
+Map<Long, Bytes> keys = keysOfMixes.getOrDefault(mix, Map.of());
+Bytes key = keys.get(epoch);
+return key != null ? key : keys.getOrDefault(epoch + 1, keys.get(epoch - 1)); }
 }

@@ -11,7 +11,8 @@ import org.mixloom.api.User;
  *
  * <p>A message is one object from {@link #arrived} until it leaves its pool, and its bytes when it leaves are those with
  * which it arrives at the next mix. Later stages may change those bytes, so an observer reads them during the call.
- * Set-up cells, closes and packets that the mix makes may be held without having arrived. An observer changes nothing.
+ * Set-up cells, closes and packets that the mix makes may be held without having arrived. An observer changes nothing
+ * but a message's stamp.
  */
 public interface MixObserver {
     /** Watches one instance of the strategy. The pools of one mix call one at a time, from any thread. */

@@ -33,7 +33,7 @@ final class PacketExit implements Exit.Terminal {
     private final SocketHost host;
     private final PortTable ports;
     private final MixLoops loops;
-    private final Optional<ReplyCoder> coder;
+    private final Optional<ReplyCoder> coder; private final int blockSize;
     private final LayerQueue<Message> intake;
     // Both in the order of their last use.
     private final Map<GlobalId, ExitSession> lasting = new LinkedHashMap<>(16, 0.75f, true);
@@ -48,7 +48,7 @@ final class PacketExit implements Exit.Terminal {
         this.ports = ports;
         loops = new MixLoops(parts, scope, scheme);
         host = new SocketHost(scope, parts.network(), parts.budget(), scheme.payloadSize() - Envelope.OVERHEAD);
-        coder = scheme.replyCoder(scope.random());
+        coder = scheme.replyCoder(scope.random()); blockSize = coder.map(ReplyCoder::blockSize).orElse(0);
         intake = parts.intake().queue(0, Direction.REQUEST);
     }
 
@@ -68,9 +68,9 @@ final class PacketExit implements Exit.Terminal {
                     case MIX_LOOP -> loops.returned(GlobalId.read(in));
                     case LOOP ->
                         replyIfRoom(
-                                Bytes.of(Arrays.copyOfRange(packet.payload(), 1, 1 + blockSize())),
+                                Bytes.of(Arrays.copyOfRange(packet.payload(), 1, 1 + blockSize)),
                                 new byte[payloadSize()]);
-                    case SESSION -> receive(Envelope.Request.read(in, blockSize()), touched);
+                    case SESSION -> receive(Envelope.Request.read(in, blockSize), touched);
                 }
             } catch (RefusedException e) {
                 parts.counters().drop(e.reason());
@@ -169,7 +169,7 @@ final class PacketExit implements Exit.Terminal {
 
     /** Reply blocks wait by design, so their age says nothing. Over a quarter of the budget, the largest stocks are cut. */
     private void trimStocks() {
-        long most = parts.budget().limit() / 4 / (blockSize() + 2 * LayerQueue.ITEM_OVERHEAD);
+        long most = parts.budget().limit() / 4 / (blockSize + 2 * LayerQueue.ITEM_OVERHEAD);
         if (stocked <= most) {
             return;
         }
@@ -213,7 +213,5 @@ final class PacketExit implements Exit.Terminal {
                 .forEach(ExitSession::close);
     }
 
-    private int blockSize() {
-        return coder.map(ReplyCoder::blockSize).orElse(0);
-    }
+    
 }

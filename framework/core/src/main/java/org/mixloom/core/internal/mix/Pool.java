@@ -73,8 +73,9 @@ final class Pool extends LaneContext implements StrategyContext {
         return held;
     }
 
-    boolean hasRoom(Runnable wake) {
-        if (pushesBack && heldBytes >= bound) {
+    boolean pushesBack() { return pushesBack; }
+
+boolean hasRoom(Runnable wake) { if (heldBytes >= bound) {
             blocked.add(wake);
             return false;
         }

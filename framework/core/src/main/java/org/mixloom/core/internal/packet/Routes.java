@@ -43,7 +43,7 @@ public final class Routes {
             case STRATIFIED -> view.upIn(view.groups().size() - 1);
             case FREE_ROUTE -> view.up();
         };
-        return network.topology() == Topology.CASCADE ? ends : independent(ends, List.of(entry));
+        return network.topology() == Topology.CASCADE ? ends : independent(ends, List.of(), entry);
     }
 
     /** Whether a route can end at any mix, and not only at the usual ones. */
@@ -75,13 +75,9 @@ public final class Routes {
         // A route to a mix of an earlier layer passes the others first. To the first layer, it leaves out the last.
         int layers = network.routeLength();
         int skipped = view.groupOf(end) > 0 ? view.groupOf(end) : layers - 1;
-        return through(
-                List.of(first.get()),
-                IntStream.range(1, layers)
-                        .filter(layer -> layer != skipped)
-                        .mapToObj(view::upIn)
-                        .toList(),
-                last.get());
+        var stages = new ArrayList<List<MixInfo>>(layers);
+for (int layer = 1; layer < layers; layer++) { if (layer != skipped) { stages.add(view.upIn(layer)); } }
+return through(List.of(first.get()), stages, last.get());
     }
 
     /** A route that ends at this mix, for a packet that starts there too: on through the layers and round again. */
@@ -99,19 +95,16 @@ public final class Routes {
     }
 
     private Optional<List<GlobalId>> through(List<MixInfo> start, List<List<MixInfo>> stages, MixInfo last) {
-        var route = new ArrayList<>(start);
-        for (List<MixInfo> stage : stages) {
-            var taken = new ArrayList<>(route);
-            taken.add(last);
-            List<MixInfo> candidates = independent(stage, taken);
+        var route = new ArrayList<MixInfo>(network.routeLength());
+route.addAll(start);
+for (List<MixInfo> stage : stages) { List<MixInfo> candidates = independent(stage, route, last);
             MixInfo next = candidates.isEmpty() ? null : choose(route, candidates);
             if (next == null) {
                 return Optional.empty();
             }
             route.add(next);
         }
-        route.add(last);
-        return Optional.of(route.stream().map(MixInfo::id).toList());
+        route.add(last); var ids = new ArrayList<GlobalId>(route.size()); for (MixInfo mix : route) { ids.add(mix.id()); } return Optional.of(ids);
     }
 
     private @Nullable MixInfo choose(List<MixInfo> before, List<MixInfo> candidates) {
@@ -127,11 +120,11 @@ public final class Routes {
         }
     }
 
-    private static List<MixInfo> independent(List<MixInfo> mixes, List<MixInfo> taken) {
-        var free = new ArrayList<>(mixes);
-        for (MixInfo other : taken) {
-            free.removeIf(mix -> !mix.independentOf(other));
-        }
+    private static List<MixInfo> independent(List<MixInfo> mixes, List<MixInfo> before, MixInfo last) {
+var free = new ArrayList<MixInfo>(mixes.size());
+for (MixInfo mix : mixes) { boolean fits = mix.independentOf(last);
+for (int index = 0; fits && index < before.size(); index++) { fits = mix.independentOf(before.get(index)); }
+if (fits) { free.add(mix); } }
         return Collections.unmodifiableList(free);
     }
 

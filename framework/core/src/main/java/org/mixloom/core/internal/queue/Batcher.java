@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 public final class Batcher<T> {
     private final Consumer<List<T>> sink;
     private List<T> pending = List.of();
+private int lastSize = 1;
 
     public Batcher(Consumer<List<T>> sink) {
         this.sink = sink;
@@ -16,7 +17,7 @@ public final class Batcher<T> {
     /** Adds an item, and returns how many are now pending. */
     public int add(T item) {
         if (pending.isEmpty()) {
-            pending = new ArrayList<>();
+            pending = new ArrayList<>(lastSize);
         }
         pending.add(item);
         return pending.size();
@@ -25,8 +26,7 @@ public final class Batcher<T> {
     public void flush() {
         List<T> batch = pending;
         if (!batch.isEmpty()) {
-            pending = List.of();
-            sink.accept(batch);
+            pending = List.of(); lastSize = Math.min(batch.size(), 256); sink.accept(batch);
         }
     }
 }

@@ -2,6 +2,7 @@ package org.mixloom.core.internal.queue;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,11 +26,13 @@ public final class LayerQueue<T> {
 
     private final long capacity;
     private final ToIntFunction<T> length;
-    private final List<Runnable> consumers = new CopyOnWriteArrayList<>();
+    
     private final ArrayDeque<T> items = new ArrayDeque<>(0);
     private final Set<Runnable> blocked = new LinkedHashSet<>();
-    private volatile long bytes;
-    private boolean closed;
+    private volatile Runnable[] consumers = {};
+private volatile long bytes;
+    private volatile boolean anyBlocked;
+private boolean closed;
 
     public LayerQueue(long capacity, ToIntFunction<T> length) {
         this.capacity = capacity;
@@ -37,9 +40,7 @@ public final class LayerQueue<T> {
     }
 
     /** Adds a consumer, which is woken when the queue stops being empty and then takes until it is empty again. */
-    public void consumedBy(Runnable wake) {
-        consumers.add(wake);
-    }
+    public synchronized void consumedBy(Runnable wake) { Runnable[] all = Arrays.copyOf(consumers, consumers.length + 1); all[all.length - 1] = wake; consumers = all; }
 
     /** Adds the whole batch, room or not. Returns false, and adds nothing, once the queue is closed. */
     public boolean put(List<T> batch) {
@@ -50,14 +51,13 @@ public final class LayerQueue<T> {
             }
             wake = items.isEmpty() && !batch.isEmpty();
             long added = 0;
-            for (T item : batch) {
-                items.add(item);
+            for (int index = 0; index < batch.size(); index++) { T item = batch.get(index); items.add(item);
                 added += weight(item);
             }
             bytes = bytes + added;
         }
         if (wake) {
-            consumers.forEach(Runnable::run);
+            for (Runnable consumer : consumers) { consumer.run(); }
         }
         return true;
     }
@@ -69,7 +69,7 @@ public final class LayerQueue<T> {
         }
         synchronized (this) {
             if (isFull()) {
-                blocked.add(wakeProducer);
+                blocked.add(wakeProducer); anyBlocked = true;
                 return false;
             }
             return true;
@@ -78,11 +78,7 @@ public final class LayerQueue<T> {
 
     /** Removes about that many bytes: at least one item, unless the queue is empty. */
     public List<T> take(int maxBytes) {
-        List<T> batch = List.of();
-        List<Runnable> woken = List.of();
-        synchronized (this) {
-            if (!items.isEmpty()) {
-                batch = new ArrayList<>(Math.min(items.size(), 128));
+        List<T> batch = List.of(); List<Runnable> woken = List.of(); synchronized (this) { if (!items.isEmpty()) { batch = new ArrayList<>(Math.min(items.size(), 128));
                 long taken = 0;
                 while (!items.isEmpty() && taken < maxBytes) {
                     T item = items.remove();
@@ -91,7 +87,7 @@ public final class LayerQueue<T> {
                 }
                 bytes = bytes - taken;
             }
-            if (!blocked.isEmpty() && bytes <= capacity / 2) {
+            if (anyBlocked && bytes <= capacity / 2) {
                 woken = unblock(WOKEN_AT_ONCE);
             }
         }
@@ -100,13 +96,11 @@ public final class LayerQueue<T> {
     }
 
     /** Whether producers are still blocked. A consumer with many of them then takes again shortly, even if empty. */
-    public synchronized boolean hasBlockedProducers() {
-        return !blocked.isEmpty();
-    }
+    public boolean hasBlockedProducers() { return anyBlocked; }
 
     /** Stops blocking a producer that has gone. */
     public synchronized void forget(Runnable wakeProducer) {
-        blocked.remove(wakeProducer);
+        blocked.remove(wakeProducer); anyBlocked = !blocked.isEmpty();
     }
 
     /** Takes for a consumer that stops at the first empty batch, as a link does, so no producer stays blocked after it. */
@@ -149,8 +143,7 @@ public final class LayerQueue<T> {
         var woken = new ArrayList<Runnable>();
         for (Iterator<Runnable> oldest = blocked.iterator(); oldest.hasNext() && woken.size() < most; ) {
             woken.add(oldest.next());
-            oldest.remove();
-        }
+            oldest.remove(); } anyBlocked = !blocked.isEmpty();
         return woken;
     }
 

@@ -54,7 +54,7 @@ final class DatagramEnd implements DatagramSocket {
         Lane lane = host.scope().lane();
         this.queue = new LayerQueue<>(QUEUE_BYTES, datagram -> datagram.length);
         this.account = host.budget().open(() -> lane.execute(this::evict));
-        queue.consumedBy(() -> lane.execute(this::advance));
+        queue.consumedBy(host.scope().signal(this::advance));
     }
 
     static DatagramEnd atService(SocketHost host, int port, Set<DatagramOption> options) {
