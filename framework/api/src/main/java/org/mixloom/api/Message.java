@@ -25,7 +25,7 @@ public final class Message {
     private HopHeader header = HopHeader.NONE;
     private List<Hop> route = List.of();
     private @Nullable GlobalId nextHop;
- private long stamp = Long.MIN_VALUE;
+    private long stamp = Long.MIN_VALUE;
 
     /** Creates a message of a channel or, without a user, one that stands alone. It takes over the array. */
     public Message(Type type, Direction direction, @Nullable User user, byte[] payload) {
@@ -92,11 +92,16 @@ public final class Message {
 
     /** Called by Layer 2, or by a strategy if the scheme has {@link Capability#ADAPTIVE_ROUTING}. */
     public void setNextHop(@Nullable GlobalId nextHop) {
-        this.nextHop = nextHop; }
+        this.nextHop = nextHop;
+    }
 
-/** The time that an experiment noted when the message came to this mix, or else {@link Long#MIN_VALUE}. */
-public long stamp() { return stamp; }
+    /** The time that an experiment noted when the message came to this mix, or else {@link Long#MIN_VALUE}. */
+    public long stamp() {
+        return stamp;
+    }
 
-/** For the framework's measurements. Plug-ins leave it alone, and it never leaves the node. */
-public void setStamp(long stamp) { this.stamp = stamp; }
+    /** For the framework's measurements. Plug-ins leave it alone, and it never leaves the node. */
+    public void setStamp(long stamp) {
+        this.stamp = stamp;
+    }
 }

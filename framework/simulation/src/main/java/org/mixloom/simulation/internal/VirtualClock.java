@@ -16,8 +16,8 @@ public final class VirtualClock {
     private final Queue<Runnable> dueNow = new ArrayDeque<>();
     private final PriorityQueue<Event> later = new PriorityQueue<>();
     // Events that came in their order, as deliveries over links of one delay do, and so need no heap.
-private final ArrayDeque<Event> inOrder = new ArrayDeque<>();
-private long now;
+    private final ArrayDeque<Event> inOrder = new ArrayDeque<>();
+    private long now;
     private long scheduled;
     private int cancelled;
 
@@ -41,11 +41,12 @@ private long now;
     }
 
     /** As {@link #schedule}, but for good, and cheaper if most calls name the same delay. */
-void deliver(long delayNanos, Runnable task) {
-var event = new Event(now + delayNanos, scheduled++, task);
-(inOrder.isEmpty() || inOrder.getLast().time <= event.time ? inOrder : later).add(event); }
+    void deliver(long delayNanos, Runnable task) {
+        var event = new Event(now + delayNanos, scheduled++, task);
+        (inOrder.isEmpty() || inOrder.getLast().time <= event.time ? inOrder : later).add(event);
+    }
 
-public void runFor(Duration span) {
+    public void runFor(Duration span) {
         runUntil(() -> false, span);
     }
 
@@ -60,10 +61,10 @@ public void runFor(Duration span) {
                 return true;
             }
             Event next = later.peek();
-Event delivery = inOrder.peek();
-boolean delivers = delivery != null && (next == null || delivery.compareTo(next) < 0);
-next = delivers ? delivery : next;
-if (next == null || next.time > end) {
+            Event delivery = inOrder.peek();
+            boolean delivers = delivery != null && (next == null || delivery.compareTo(next) < 0);
+            next = delivers ? delivery : next;
+            if (next == null || next.time > end) {
                 now = end;
                 return condition.getAsBoolean();
             }

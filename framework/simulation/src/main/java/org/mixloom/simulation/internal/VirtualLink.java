@@ -14,12 +14,13 @@ final class VirtualLink implements Link {
 
     private record Sent(List<Frame> frames, long bytes) {}
 
-private final VirtualClock clock;
+    private final VirtualClock clock;
     private final long delayNanos;
     private final int bufferBytes;
     private final LinkHandler handler;
     private final List<Set<VirtualLink>> owners;
-    private final Queue<Sent> unread = new ArrayDeque<>(1); private final Runnable send = this::send;
+    private final Queue<Sent> unread = new ArrayDeque<>(1);
+    private final Runnable send = this::send;
     private VirtualLink peer = this;
     private long unacknowledged;
     private boolean woken;
@@ -83,14 +84,23 @@ private final VirtualClock clock;
             if (batch.isEmpty()) {
                 return;
             }
-            var sent = new Sent(batch, size(batch)); unacknowledged += sent.bytes();
+            var sent = new Sent(batch, size(batch));
+            unacknowledged += sent.bytes();
             clock.deliver(delayNanos, () -> peer.arrive(sent));
         }
     }
 
-    private void arrive(Sent batch) { unread.add(batch); read(); }
+    private void arrive(Sent batch) {
+        unread.add(batch);
+        read();
+    }
 
-private void read() { while (!closed && !paused && !unread.isEmpty()) { Sent batch = unread.remove(); boolean wasFull = peer.unacknowledged >= bufferBytes; peer.unacknowledged -= batch.bytes(); paused = !handler.received(batch.frames());
+    private void read() {
+        while (!closed && !paused && !unread.isEmpty()) {
+            Sent batch = unread.remove();
+            boolean wasFull = peer.unacknowledged >= bufferBytes;
+            peer.unacknowledged -= batch.bytes();
+            paused = !handler.received(batch.frames());
             if (wasFull) {
                 peer.wake();
             }

@@ -1,6 +1,5 @@
 package org.mixloom.loadgen.internal.measure;
 
-import java.util.IdentityHashMap;
 import java.util.OptionalDouble;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
@@ -14,21 +13,38 @@ public final class Dwell implements MixObserver, MixObserver.PoolObserver {
     private long from = Long.MAX_VALUE;
     private long until = Long.MAX_VALUE;
 
-    public Dwell(LongSupplier clock) { this.clock = clock; }
+    public Dwell(LongSupplier clock) {
+        this.clock = clock;
+    }
 
     /** Only messages that arrive in this window count. */
-    public synchronized void plan(long from, long until) { this.from = from; this.until = until; }
+    public synchronized void plan(long from, long until) {
+        this.from = from;
+        this.until = until;
+    }
 
-    public synchronized Times times() { var copy = new Times(); copy.add(times); return copy; }
+    public synchronized Times times() {
+        var copy = new Times();
+        copy.add(times);
+        return copy;
+    }
 
     @Override
-    public void arrived(Message message, long channel) { if (message.type() == Message.Type.DATA) { message.setStamp(clock.getAsLong()); } }
+    public void arrived(Message message, long channel) {
+        if (message.type() == Message.Type.DATA) {
+            message.setStamp(clock.getAsLong());
+        }
+    }
 
     @Override
-    public PoolObserver pool(LongFunction<OptionalDouble> releaseWeight) { return this; }
+    public PoolObserver pool(LongFunction<OptionalDouble> releaseWeight) {
+        return this;
+    }
 
     @Override
     public synchronized void released(Message chosen, Message leaving, long channel) {
-        if (leaving.stamp() >= from && leaving.stamp() < until) { times.add(clock.getAsLong() - leaving.stamp()); }
+        if (leaving.stamp() >= from && leaving.stamp() < until) {
+            times.add(clock.getAsLong() - leaving.stamp());
+        }
     }
 }

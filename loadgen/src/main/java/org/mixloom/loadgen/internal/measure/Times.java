@@ -7,12 +7,18 @@ import org.HdrHistogram.Histogram;
 public final class Times {
     private final Histogram histogram = new Histogram(3);
     // Each value costs the histogram a cache miss, and those of a run overlap.
-private final long[] fresh = new long[256]; private int freshCount; private double sum;
+    private final long[] fresh = new long[256];
+    private int freshCount;
+    private double sum;
 
     void add(long nanos) {
         // Two hosts' calendars may disagree by more than a latency.
-        fresh[freshCount++] = Math.max(0, nanos); sum += (double) Math.max(0, nanos);
-if (freshCount == fresh.length) { recorded(); } }
+        fresh[freshCount++] = Math.max(0, nanos);
+        sum += (double) Math.max(0, nanos);
+        if (freshCount == fresh.length) {
+            recorded();
+        }
+    }
 
     public void add(Times other) {
         recorded().add(other.recorded());
@@ -47,5 +53,10 @@ if (freshCount == fresh.length) { recorded(); } }
         }
     }
 
-private synchronized Histogram recorded() { while (freshCount > 0) { histogram.recordValue(fresh[--freshCount]); } return histogram; }
+    private synchronized Histogram recorded() {
+        while (freshCount > 0) {
+            histogram.recordValue(fresh[--freshCount]);
+        }
+        return histogram;
+    }
 }

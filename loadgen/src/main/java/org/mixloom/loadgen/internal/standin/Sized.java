@@ -15,11 +15,12 @@ import org.mixloom.api.recoding.Recoding;
 abstract class Sized {
     private static final int MAX_SPARES = 1024;
 
-final int hops;
+    final int hops;
     final int payloadSize;
     final boolean duplicates;
     private final int[] requests;
-    private final int[] replies; private final Int2ObjectMap<Deque<byte[]>> spares = new Int2ObjectOpenHashMap<>();
+    private final int[] replies;
+    private final Int2ObjectMap<Deque<byte[]>> spares = new Int2ObjectOpenHashMap<>();
 
     Sized(Recoding<?> real, int hops, boolean duplicates) {
         this.hops = hops;
@@ -50,21 +51,32 @@ final int hops;
     public void erase(Bytes privateKey) {}
 
     /** Takes over the array. */
-byte[] resized(byte[] bytes, int size) {
-if (bytes.length == size) { return bytes; }
-byte[] resized = copy(bytes, size);
-keep(bytes); return resized; }
+    byte[] resized(byte[] bytes, int size) {
+        if (bytes.length == size) {
+            return bytes;
+        }
+        byte[] resized = copy(bytes, size);
+        keep(bytes);
+        return resized;
+    }
 
-/** Fresh memory is most of what a simulated hop costs, so an array that is done with serves the next of its size. */
-void keep(byte[] bytes) { Deque<byte[]> spare = spares.computeIfAbsent(bytes.length, unused -> new ArrayDeque<>());
-if (spare.size() < MAX_SPARES) { spare.push(bytes); } }
+    /** Fresh memory is most of what a simulated hop costs, so an array that is done with serves the next of its size. */
+    void keep(byte[] bytes) {
+        Deque<byte[]> spare = spares.computeIfAbsent(bytes.length, unused -> new ArrayDeque<>());
+        if (spare.size() < MAX_SPARES) {
+            spare.push(bytes);
+        }
+    }
 
-byte[] copy(byte[] bytes, int size) {
-Deque<byte[]> spare = spares.get(size);
-if (spare == null || spare.isEmpty()) { return Arrays.copyOf(bytes, size); }
-byte[] copy = spare.pop();
-int kept = Math.min(bytes.length, size);
-System.arraycopy(bytes, 0, copy, 0, kept);
-Arrays.fill(copy, kept, size, (byte) 0);
-return copy; }
+    byte[] copy(byte[] bytes, int size) {
+        Deque<byte[]> spare = spares.get(size);
+        if (spare == null || spare.isEmpty()) {
+            return Arrays.copyOf(bytes, size);
+        }
+        byte[] copy = spare.pop();
+        int kept = Math.min(bytes.length, size);
+        System.arraycopy(bytes, 0, copy, 0, kept);
+        Arrays.fill(copy, kept, size, (byte) 0);
+        return copy;
+    }
 }

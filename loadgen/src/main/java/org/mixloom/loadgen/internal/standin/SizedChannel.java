@@ -2,7 +2,6 @@ package org.mixloom.loadgen.internal.standin;
 
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -109,9 +108,7 @@ final class SizedChannel extends Sized implements ChannelRecoding<Bytes> {
     }
 
     private byte[] numbered(byte[] payload, int size, int number) {
-        return ByteBuffer.wrap(copy(payload, size))
-                .putInt(payloadSize, number)
-                .array();
+        return ByteBuffer.wrap(copy(payload, size)).putInt(payloadSize, number).array();
     }
 
     private byte[] pass(BitSet seen, byte[] cell, int size) throws RefusedException {

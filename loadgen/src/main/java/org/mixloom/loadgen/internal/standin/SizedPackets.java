@@ -72,7 +72,8 @@ final class SizedPackets extends Sized implements PacketRecoding<Bytes> {
             }
             if (next.equals(NOBODY)) {
                 message.setNextHop(null);
-                message.setPayload(payload(packet)); keep(packet);
+                message.setPayload(payload(packet));
+                keep(packet);
             } else {
                 message.setNextHop(next);
                 message.setPayload(
@@ -92,7 +93,9 @@ final class SizedPackets extends Sized implements PacketRecoding<Bytes> {
     }
 
     private byte[] start(GlobalId id, byte[] payload) {
-        var packet = ByteBuffer.wrap(copy(new byte[0], size(Direction.REQUEST, 0))); id.write(packet); return packet.put(payload).array();
+        var packet = ByteBuffer.wrap(copy(new byte[0], size(Direction.REQUEST, 0)));
+        id.write(packet);
+        return packet.put(payload).array();
     }
 
     private byte[] payload(byte[] packet) {

@@ -7,6 +7,7 @@ import org.mixloom.api.transport.Frame;
 import org.mixloom.api.transport.Link;
 import org.mixloom.api.transport.LinkHandler;
 import org.mixloom.core.internal.link.LinkControl;
+import org.mixloom.core.internal.link.Shortcut;
 import org.mixloom.core.internal.queue.Drain;
 import org.mixloom.core.internal.queue.LayerQueue;
 
@@ -27,6 +28,7 @@ final class EntryLink implements LinkHandler {
     private final LayerQueue<Frame> requests;
     private final LayerQueue<Frame> replies;
     private final int replySize;
+    private final Shortcut shortcut;
 
     EntryLink(ClientParts parts, LinkControl control, Listener listener) {
         this.parts = parts;
@@ -36,6 +38,7 @@ final class EntryLink implements LinkHandler {
         requests = new LayerQueue<>(capacity, frame -> frame.bytes().length);
         replies = new LayerQueue<>(capacity, frame -> frame.bytes().length);
         replySize = parts.scheme().size(Direction.REPLY, 0);
+        shortcut = new Shortcut(parts.env().driver(), parts.network());
         requests.consumedBy(control::wake);
         Drain.start(replies, parts.scope().lane(), this::handOver);
     }
@@ -62,7 +65,7 @@ final class EntryLink implements LinkHandler {
 
     @Override
     public boolean received(List<Frame> frames) {
-        replies.put(frames);
+        shortcut.handOver(frames.size() * replySize, () -> replies.put(frames));
         return replies.hasRoom(control.resume());
     }
 

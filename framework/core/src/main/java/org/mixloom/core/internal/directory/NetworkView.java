@@ -27,8 +27,8 @@ public final class NetworkView {
     private final Map<GlobalId, MixInfo> infos = new HashMap<>();
     private final Map<Bytes, GlobalId> byLinkKey = new HashMap<>();
     private final Map<GlobalId, Map<Long, Bytes>> keysOfMixes = new HashMap<>();
-private final Map<GlobalId, Integer> groupOfMixes = new HashMap<>();
-private final List<MixInfo> up;
+    private final Map<GlobalId, Integer> groupOfMixes = new HashMap<>();
+    private final List<MixInfo> up;
     private final List<List<MixInfo>> upByGroup;
 
     public NetworkView(Directory directory) {
@@ -40,12 +40,17 @@ private final List<MixInfo> up;
             if (descriptor != null) {
                 var info = new MixInfo(mix.id(), mix.operator(), descriptor.services());
                 live.add(info);
-                infos.put(mix.id(), info); keysOfMixes.put(mix.id(), new HashMap<>(descriptor.keys()));
+                infos.put(mix.id(), info);
+                keysOfMixes.put(mix.id(), new HashMap<>(descriptor.keys()));
                 byLinkKey.put(descriptor.linkKey(), mix.id());
             }
         }
-        for (int group = 0; group < directory.groups().size(); group++) { for (GlobalId mix : directory.groups().get(group)) { groupOfMixes.putIfAbsent(mix, group); } }
-up = List.copyOf(live);
+        for (int group = 0; group < directory.groups().size(); group++) {
+            for (GlobalId mix : directory.groups().get(group)) {
+                groupOfMixes.putIfAbsent(mix, group);
+            }
+        }
+        up = List.copyOf(live);
         upByGroup = directory.groups().stream()
                 .map(group -> group.stream().flatMap(id -> info(id).stream()).toList())
                 .toList();
@@ -128,10 +133,12 @@ up = List.copyOf(live);
             }
             hops.add(new Hop(mix, key, headers.get(hops.size())));
         }
-        return Optional.of(hops); }
+        return Optional.of(hops);
+    }
 
-private @Nullable Bytes key(GlobalId mix, long epoch) {
-Map<Long, Bytes> keys = keysOfMixes.getOrDefault(mix, Map.of());
-Bytes key = keys.get(epoch);
-return key != null ? key : keys.getOrDefault(epoch + 1, keys.get(epoch - 1)); }
+    private @Nullable Bytes key(GlobalId mix, long epoch) {
+        Map<Long, Bytes> keys = keysOfMixes.getOrDefault(mix, Map.of());
+        Bytes key = keys.get(epoch);
+        return key != null ? key : keys.getOrDefault(epoch + 1, keys.get(epoch - 1));
+    }
 }

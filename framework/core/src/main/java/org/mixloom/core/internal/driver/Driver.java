@@ -2,6 +2,7 @@ package org.mixloom.core.internal.driver;
 
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.function.BooleanSupplier;
 
 /** The source of a node's time, randomness and concurrency. */
 public interface Driver extends AutoCloseable {
@@ -15,6 +16,14 @@ public interface Driver extends AutoCloseable {
 
     /** A lane for one part of a node. Lanes may share a thread, so no task blocks. */
     Lane newLane(String purpose);
+
+    /**
+     * Hands work to a lane and, if that was idle, takes its turn on this thread: waking a thread takes longer than a few
+     * cells do. The caller holds no lock. Returns what the hand-over does.
+     */
+    default boolean followThrough(BooleanSupplier handOver) {
+        return handOver.getAsBoolean();
+    }
 
     /** The cores that a node may plan with. */
     int cores();

@@ -3,33 +3,24 @@ package org.mixloom.core.internal.driver;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
-import org.mixloom.api.Timer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.BooleanSupplier;
 
 /** The driver of a deployed node: a thread for each lane, the system's clocks and secure generators. */
 public final class ThreadDriver implements Driver {
-    private static final Logger LOG = LoggerFactory.getLogger(ThreadDriver.class);
+
     private static final int WAITING_SET_UPS = 2048;
 
     private final String name;
     private final int maxLanes;
     private final List<ThreadLane> lanes = new ArrayList<>();
+    private final Errands errands = new Errands();
     private final ThreadPoolExecutor setUps;
     private final ThreadLane background;
     private int handedOut;
@@ -45,7 +36,7 @@ public final class ThreadDriver implements Driver {
         int threads = Math.max(1, cores() / 2);
         setUps = new ThreadPoolExecutor(
                 threads, threads, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING_SET_UPS), named("set-up"));
-        background = new ThreadLane(named("background"));
+        background = new ThreadLane(named("background"), new Errands());
     }
 
     @Override
@@ -71,9 +62,14 @@ public final class ThreadDriver implements Driver {
     @Override
     public synchronized Lane newLane(String purpose) {
         if (lanes.size() < maxLanes) {
-            lanes.add(new ThreadLane(named(purpose)));
+            lanes.add(new ThreadLane(named(purpose), errands));
         }
         return lanes.get(handedOut++ % lanes.size());
+    }
+
+    @Override
+    public boolean followThrough(BooleanSupplier handOver) {
+        return errands.after(handOver);
     }
 
     @Override
@@ -84,7 +80,7 @@ public final class ThreadDriver implements Driver {
     @Override
     public boolean trySetUp(Runnable work) {
         try {
-            setUps.execute(guarded(work));
+            setUps.execute(() -> Faults.guard(work));
             return true;
         } catch (RejectedExecutionException e) {
             return false;
@@ -109,88 +105,5 @@ public final class ThreadDriver implements Driver {
             thread.setDaemon(true);
             return thread;
         };
-    }
-
-    /** An executor would swallow the failure in a future that nobody reads. */
-    private static Runnable guarded(Runnable task) {
-        return () -> {
-            try {
-                task.run();
-            } catch (RuntimeException | Error e) {
-                LOG.error("A task failed: {}", Faults.describe(e));
-            }
-        };
-    }
-
-    private static final class ThreadLane implements Lane {
-        private final ScheduledThreadPoolExecutor executor;
-        // Confined to the lane's thread.
-        private final Queue<Runnable> afterThisTask = new ArrayDeque<>(0);
-        private volatile @Nullable Thread thread;
-
-        ThreadLane(ThreadFactory threads) {
-            // Transports and proxies may still hand in tasks while a node stops.
-            executor = new ScheduledThreadPoolExecutor(
-                    1,
-                    work -> threads.newThread(() -> {
-                        thread = Thread.currentThread();
-                        work.run();
-                    }),
-                    new ThreadPoolExecutor.DiscardPolicy());
-            executor.setRemoveOnCancelPolicy(true);
-        }
-
-        @Override
-        public void execute(Runnable task) {
-            executor.execute(turn(task));
-        }
-
-        @Override
-        public Timer schedule(long delayNanos, Runnable task) {
-            Future<?> future = executor.schedule(turn(task), delayNanos, TimeUnit.NANOSECONDS);
-            return () -> future.cancel(false);
-        }
-
-        @Override
-        public void runAndWait(Runnable task) {
-            if (executor.isShutdown()) {
-                return;
-            }
-            if (isCurrent()) {
-                // Waiting would block the lane, and running it now would pull state from under the task that called.
-                afterThisTask.add(task);
-                return;
-            }
-            var done = new FutureTask<>(turn(task), true);
-            executor.execute(done);
-            try {
-                done.get(2, TimeUnit.SECONDS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            } catch (ExecutionException | TimeoutException e) {
-                LOG.warn("A part of the node did not stop in time");
-            }
-        }
-
-        /** A handler that stops its own node still has the rest to close, so it is not interrupted. */
-        void stop() {
-            boolean spared = isCurrent() && !Thread.currentThread().isInterrupted();
-            executor.shutdownNow();
-            if (spared) {
-                Thread.interrupted();
-            }
-        }
-
-        private boolean isCurrent() {
-            return Thread.currentThread().equals(thread);
-        }
-
-        private Runnable turn(Runnable task) {
-            return () -> {
-                for (Runnable next = task; next != null; next = afterThisTask.poll()) {
-                    guarded(next).run();
-                }
-            };
-        }
     }
 }

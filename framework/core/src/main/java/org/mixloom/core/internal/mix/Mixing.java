@@ -29,7 +29,12 @@ final class Mixing {
         if (!output.hasRoom(direction, wake)) {
             return false;
         }
-        if (!pool(direction).pushesBack()) { return true; } synchronized (this) { return pool(direction).hasRoom(wake); }
+        if (!pool(direction).pushesBack()) {
+            return true;
+        }
+        synchronized (this) {
+            return pool(direction).hasRoom(wake);
+        }
     }
 
     synchronized void accept(List<Message> batch) {

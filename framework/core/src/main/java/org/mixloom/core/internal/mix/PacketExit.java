@@ -33,7 +33,8 @@ final class PacketExit implements Exit.Terminal {
     private final SocketHost host;
     private final PortTable ports;
     private final MixLoops loops;
-    private final Optional<ReplyCoder> coder; private final int blockSize;
+    private final Optional<ReplyCoder> coder;
+    private final int blockSize;
     private final LayerQueue<Message> intake;
     // Both in the order of their last use.
     private final Map<GlobalId, ExitSession> lasting = new LinkedHashMap<>(16, 0.75f, true);
@@ -48,7 +49,8 @@ final class PacketExit implements Exit.Terminal {
         this.ports = ports;
         loops = new MixLoops(parts, scope, scheme);
         host = new SocketHost(scope, parts.network(), parts.budget(), scheme.payloadSize() - Envelope.OVERHEAD);
-        coder = scheme.replyCoder(scope.random()); blockSize = coder.map(ReplyCoder::blockSize).orElse(0);
+        coder = scheme.replyCoder(scope.random());
+        blockSize = coder.map(ReplyCoder::blockSize).orElse(0);
         intake = parts.intake().queue(0, Direction.REQUEST);
     }
 
@@ -212,6 +214,4 @@ final class PacketExit implements Exit.Terminal {
                 .toList()
                 .forEach(ExitSession::close);
     }
-
-    
 }

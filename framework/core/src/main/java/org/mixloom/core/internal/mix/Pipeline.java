@@ -10,6 +10,7 @@ import org.mixloom.api.recoding.Recoding;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.directory.NetworkView;
 import org.mixloom.core.internal.driver.Scope;
+import org.mixloom.core.internal.link.Shortcut;
 import org.mixloom.core.internal.node.Environment;
 import org.mixloom.core.internal.queue.MemoryBudget;
 import org.mixloom.core.internal.socket.PortTable;
@@ -36,7 +37,10 @@ public final class Pipeline<K> {
             Runnable keysChanged) {
         var budget = new MemoryBudget(env.resources().memoryBudget().bytes(), control);
         var intake = new Intake(
-                env.resources(), env.resources().workerCount(env.driver().cores()), scheme instanceof ChannelRecoding);
+                env.resources(),
+                env.resources().workerCount(env.driver().cores()),
+                scheme instanceof ChannelRecoding,
+                new Shortcut(env.driver(), env.network()));
         var users = new UserDatabase(control, env.network(), env.resources().maxChannels(), intake);
         parts = new MixParts(
                 env,

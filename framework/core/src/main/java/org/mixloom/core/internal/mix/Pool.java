@@ -73,9 +73,12 @@ final class Pool extends LaneContext implements StrategyContext {
         return held;
     }
 
-    boolean pushesBack() { return pushesBack; }
+    boolean pushesBack() {
+        return pushesBack;
+    }
 
-boolean hasRoom(Runnable wake) { if (heldBytes >= bound) {
+    boolean hasRoom(Runnable wake) {
+        if (heldBytes >= bound) {
             blocked.add(wake);
             return false;
         }

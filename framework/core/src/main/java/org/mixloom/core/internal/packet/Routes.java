@@ -76,8 +76,12 @@ public final class Routes {
         int layers = network.routeLength();
         int skipped = view.groupOf(end) > 0 ? view.groupOf(end) : layers - 1;
         var stages = new ArrayList<List<MixInfo>>(layers);
-for (int layer = 1; layer < layers; layer++) { if (layer != skipped) { stages.add(view.upIn(layer)); } }
-return through(List.of(first.get()), stages, last.get());
+        for (int layer = 1; layer < layers; layer++) {
+            if (layer != skipped) {
+                stages.add(view.upIn(layer));
+            }
+        }
+        return through(List.of(first.get()), stages, last.get());
     }
 
     /** A route that ends at this mix, for a packet that starts there too: on through the layers and round again. */
@@ -96,15 +100,21 @@ return through(List.of(first.get()), stages, last.get());
 
     private Optional<List<GlobalId>> through(List<MixInfo> start, List<List<MixInfo>> stages, MixInfo last) {
         var route = new ArrayList<MixInfo>(network.routeLength());
-route.addAll(start);
-for (List<MixInfo> stage : stages) { List<MixInfo> candidates = independent(stage, route, last);
+        route.addAll(start);
+        for (List<MixInfo> stage : stages) {
+            List<MixInfo> candidates = independent(stage, route, last);
             MixInfo next = candidates.isEmpty() ? null : choose(route, candidates);
             if (next == null) {
                 return Optional.empty();
             }
             route.add(next);
         }
-        route.add(last); var ids = new ArrayList<GlobalId>(route.size()); for (MixInfo mix : route) { ids.add(mix.id()); } return Optional.of(ids);
+        route.add(last);
+        var ids = new ArrayList<GlobalId>(route.size());
+        for (MixInfo mix : route) {
+            ids.add(mix.id());
+        }
+        return Optional.of(ids);
     }
 
     private @Nullable MixInfo choose(List<MixInfo> before, List<MixInfo> candidates) {
@@ -121,10 +131,16 @@ for (List<MixInfo> stage : stages) { List<MixInfo> candidates = independent(stag
     }
 
     private static List<MixInfo> independent(List<MixInfo> mixes, List<MixInfo> before, MixInfo last) {
-var free = new ArrayList<MixInfo>(mixes.size());
-for (MixInfo mix : mixes) { boolean fits = mix.independentOf(last);
-for (int index = 0; fits && index < before.size(); index++) { fits = mix.independentOf(before.get(index)); }
-if (fits) { free.add(mix); } }
+        var free = new ArrayList<MixInfo>(mixes.size());
+        for (MixInfo mix : mixes) {
+            boolean fits = mix.independentOf(last);
+            for (int index = 0; fits && index < before.size(); index++) {
+                fits = mix.independentOf(before.get(index));
+            }
+            if (fits) {
+                free.add(mix);
+            }
+        }
         return Collections.unmodifiableList(free);
     }
 

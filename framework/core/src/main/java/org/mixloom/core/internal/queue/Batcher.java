@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 public final class Batcher<T> {
     private final Consumer<List<T>> sink;
     private List<T> pending = List.of();
-private int lastSize = 1;
+    private int lastSize = 1;
 
     public Batcher(Consumer<List<T>> sink) {
         this.sink = sink;
@@ -26,7 +26,9 @@ private int lastSize = 1;
     public void flush() {
         List<T> batch = pending;
         if (!batch.isEmpty()) {
-            pending = List.of(); lastSize = Math.min(batch.size(), 256); sink.accept(batch);
+            pending = List.of();
+            lastSize = Math.min(batch.size(), 256);
+            sink.accept(batch);
         }
     }
 }

@@ -7,7 +7,6 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToIntFunction;
 
 /**
@@ -26,13 +25,13 @@ public final class LayerQueue<T> {
 
     private final long capacity;
     private final ToIntFunction<T> length;
-    
+
     private final ArrayDeque<T> items = new ArrayDeque<>(0);
     private final Set<Runnable> blocked = new LinkedHashSet<>();
     private volatile Runnable[] consumers = {};
-private volatile long bytes;
+    private volatile long bytes;
     private volatile boolean anyBlocked;
-private boolean closed;
+    private boolean closed;
 
     public LayerQueue(long capacity, ToIntFunction<T> length) {
         this.capacity = capacity;
@@ -40,7 +39,11 @@ private boolean closed;
     }
 
     /** Adds a consumer, which is woken when the queue stops being empty and then takes until it is empty again. */
-    public synchronized void consumedBy(Runnable wake) { Runnable[] all = Arrays.copyOf(consumers, consumers.length + 1); all[all.length - 1] = wake; consumers = all; }
+    public synchronized void consumedBy(Runnable wake) {
+        Runnable[] all = Arrays.copyOf(consumers, consumers.length + 1);
+        all[all.length - 1] = wake;
+        consumers = all;
+    }
 
     /** Adds the whole batch, room or not. Returns false, and adds nothing, once the queue is closed. */
     public boolean put(List<T> batch) {
@@ -51,13 +54,17 @@ private boolean closed;
             }
             wake = items.isEmpty() && !batch.isEmpty();
             long added = 0;
-            for (int index = 0; index < batch.size(); index++) { T item = batch.get(index); items.add(item);
+            for (int index = 0; index < batch.size(); index++) {
+                T item = batch.get(index);
+                items.add(item);
                 added += weight(item);
             }
             bytes = bytes + added;
         }
         if (wake) {
-            for (Runnable consumer : consumers) { consumer.run(); }
+            for (Runnable consumer : consumers) {
+                consumer.run();
+            }
         }
         return true;
     }
@@ -69,7 +76,8 @@ private boolean closed;
         }
         synchronized (this) {
             if (isFull()) {
-                blocked.add(wakeProducer); anyBlocked = true;
+                blocked.add(wakeProducer);
+                anyBlocked = true;
                 return false;
             }
             return true;
@@ -78,7 +86,11 @@ private boolean closed;
 
     /** Removes about that many bytes: at least one item, unless the queue is empty. */
     public List<T> take(int maxBytes) {
-        List<T> batch = List.of(); List<Runnable> woken = List.of(); synchronized (this) { if (!items.isEmpty()) { batch = new ArrayList<>(Math.min(items.size(), 128));
+        List<T> batch = List.of();
+        List<Runnable> woken = List.of();
+        synchronized (this) {
+            if (!items.isEmpty()) {
+                batch = new ArrayList<>(Math.min(items.size(), 128));
                 long taken = 0;
                 while (!items.isEmpty() && taken < maxBytes) {
                     T item = items.remove();
@@ -96,11 +108,14 @@ private boolean closed;
     }
 
     /** Whether producers are still blocked. A consumer with many of them then takes again shortly, even if empty. */
-    public boolean hasBlockedProducers() { return anyBlocked; }
+    public boolean hasBlockedProducers() {
+        return anyBlocked;
+    }
 
     /** Stops blocking a producer that has gone. */
     public synchronized void forget(Runnable wakeProducer) {
-        blocked.remove(wakeProducer); anyBlocked = !blocked.isEmpty();
+        blocked.remove(wakeProducer);
+        anyBlocked = !blocked.isEmpty();
     }
 
     /** Takes for a consumer that stops at the first empty batch, as a link does, so no producer stays blocked after it. */
@@ -143,7 +158,9 @@ private boolean closed;
         var woken = new ArrayList<Runnable>();
         for (Iterator<Runnable> oldest = blocked.iterator(); oldest.hasNext() && woken.size() < most; ) {
             woken.add(oldest.next());
-            oldest.remove(); } anyBlocked = !blocked.isEmpty();
+            oldest.remove();
+        }
+        anyBlocked = !blocked.isEmpty();
         return woken;
     }
 

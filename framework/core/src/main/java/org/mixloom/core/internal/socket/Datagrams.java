@@ -1,7 +1,6 @@
 package org.mixloom.core.internal.socket;
 
 import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
-import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,9 +28,9 @@ final class Datagrams {
     private record Closing(int socket, int cause) {}
 
     /** What waits to be sent, either sequenced or loose. */
-    private record Line(ObjectLinkedOpenHashSet<DatagramEnd> turns, Queue<Closing> closings) {
+    private record Line(Set<DatagramEnd> turns, Queue<Closing> closings) {
         Line() {
-            this(new ObjectLinkedOpenHashSet<>(1), new ArrayDeque<>(0));
+            this(new LinkedHashSet<>(2), new ArrayDeque<>(0));
         }
 
         boolean isEmpty() {
@@ -148,8 +147,13 @@ final class Datagrams {
             return;
         }
         Line line = line(inSequence);
-        while (!line.turns().isEmpty() && line.turns().first().nextFrameLength() <= out.remaining()) {
-            line.turns().removeFirst().writeFrame(out);
+        while (!line.turns().isEmpty()) {
+            DatagramEnd first = line.turns().iterator().next();
+            if (first.nextFrameLength() > out.remaining()) {
+                break;
+            }
+            line.turns().remove(first);
+            first.writeFrame(out);
         }
         while (!line.closings().isEmpty() && out.remaining() > FrameType.HEADER) {
             Closing closing = line.closings().remove();

@@ -1,13 +1,14 @@
 package org.mixloom.core.internal.socket;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongList;
 import it.unimi.dsi.fastutil.longs.LongRBTreeSet;
 import it.unimi.dsi.fastutil.longs.LongSortedSet;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.congestion.Delivery;
 import org.mixloom.api.congestion.LossRecovery;
@@ -67,9 +68,11 @@ final class Flight {
 
     private final MemoryBudget.Account account;
     private final RoundTrip roundTrip;
-    private final Long2ObjectMap<Segment> missing = new Long2ObjectOpenHashMap<>(2);
-    private final Long2ObjectLinkedOpenHashMap<Packet> inFlight = new Long2ObjectLinkedOpenHashMap<>(2);
-    private final Long2ObjectLinkedOpenHashMap<Packet> lost = new Long2ObjectLinkedOpenHashMap<>(1);
+    // Not fastutil's maps: these would grow and shrink all the time, and JDK 17.0.15 can crash as it compiles their
+    // rehash.
+    private final Map<Long, Segment> missing = new HashMap<>(2);
+    private final Map<Long, Packet> inFlight = new LinkedHashMap<>(2);
+    private final Map<Long, Packet> lost = new LinkedHashMap<>(1);
     private final LongSortedSet toResend = new LongRBTreeSet();
     private long firstMissing;
     private long nextSegment;
@@ -160,9 +163,9 @@ final class Flight {
         packet.arrivalsWhenLost = arrivals;
         lost.put(packet.number, packet);
         if (lost.size() > LOSSES_REMEMBERED) {
-            lost.removeFirst();
+            lost.remove(lost.keySet().iterator().next());
         }
-        Segment segment = missing.get(packet.segment);
+        Segment segment = Objects.requireNonNull(missing.get(packet.segment));
         segment.inFlight.remove(packet);
         if (segment.inFlight.isEmpty()) {
             toResend.add(segment.number);

@@ -1,9 +1,10 @@
 package org.mixloom.core.internal.socket;
 
 import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.api.socket.DatagramSocket;
@@ -61,7 +62,7 @@ final class Reassembly {
         }
         var whole = ByteBuffer.allocate(datagram.bytes);
         for (int i = 0; i < count; i++) {
-            whole.put(datagram.parts.get(i));
+            whole.put(Objects.requireNonNull(datagram.parts.get(i)));
         }
         return whole.array();
     }
@@ -89,7 +90,7 @@ final class Reassembly {
         final int count;
         final boolean reliable;
         final MemoryBudget.Account account;
-        final Int2ObjectMap<byte[]> parts = new Int2ObjectOpenHashMap<>(2);
+        final Map<Integer, byte[]> parts = new HashMap<>(2);
         int bytes;
 
         Incomplete(int count, boolean reliable, MemoryBudget.Account account) {

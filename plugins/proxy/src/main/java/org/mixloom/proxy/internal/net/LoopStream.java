@@ -139,11 +139,14 @@ public final class LoopStream implements StreamHandler {
     @Override
     public synchronized void onData(byte[] data) {
         ByteBuf last = unread.peekLast();
-        if (last == null || last.writerIndex() >= CHUNK) {
-            last = Unpooled.buffer(data.length);
-            unread.add(last);
+        if (last != null && last.writerIndex() < CHUNK && last.maxWritableBytes() >= data.length) {
+            last.writeBytes(data);
+        } else {
+            unread.add(
+                    data.length >= CHUNK / 4
+                            ? Unpooled.wrappedBuffer(data)
+                            : Unpooled.buffer(data.length).writeBytes(data));
         }
-        last.writeBytes(data);
         signal();
     }
 

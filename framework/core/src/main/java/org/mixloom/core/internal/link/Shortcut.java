@@ -1,0 +1,25 @@
+package org.mixloom.core.internal.link;
+
+import java.util.function.BooleanSupplier;
+import org.mixloom.api.Capability;
+import org.mixloom.core.internal.driver.Driver;
+import org.mixloom.core.internal.settings.NetworkSettings;
+
+/** Decides when a link's thread also does the work that it has just queued, instead of waking a lane for it. */
+public final class Shortcut {
+    private static final int MOST_BYTES = 8 << 10;
+
+    private final Driver driver;
+    private final boolean prompt;
+
+    public Shortcut(Driver driver, NetworkSettings network) {
+        this.driver = driver;
+        // Where messages wait anyway there is nothing to gain, and a link must not wait while a large pool flushes.
+        this.prompt = network.mixingDelay().isZero() && !network.strategy().has(Capability.MAY_HOLD_FOREVER);
+    }
+
+    /** Queues that many bytes, and returns what the queueing does. The caller holds no lock. */
+    public boolean handOver(int bytes, BooleanSupplier queueing) {
+        return (prompt && bytes > 0 && bytes <= MOST_BYTES) ? driver.followThrough(queueing) : queueing.getAsBoolean();
+    }
+}
