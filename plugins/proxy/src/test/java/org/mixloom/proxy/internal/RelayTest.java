@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import static org.mixloom.proxy.internal.Rig.*;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.time.Duration;
@@ -103,6 +104,14 @@ class RelayTest {
         aborting.setSoLinger(true, 0);
         aborting.close();
         assertReset(byServer ? client : accepted.get());
+    }
+
+    @Test
+    void aConnectionThatIsDialledInVainEndsInAReset() throws Exception {
+        var accepted = new CompletableFuture<Socket>();
+        var address = new InetSocketAddress(Rig.LOOPBACK, holding(accepted));
+        Loops.dial(rig.own(new Loops("test")).next(), address).get().close();
+        assertReset(accepted.get());
     }
 
     @Test

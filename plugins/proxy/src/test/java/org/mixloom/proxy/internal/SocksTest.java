@@ -205,6 +205,32 @@ class SocksTest {
     }
 
     @Test
+    void aColonCannotMoveFromThePasswordToTheUserName() throws Exception {
+        int proxy = rig.socks(List.of("me:pa:ss"), Channels.SHARED, false, LONG);
+        assertThat(rig.open(proxy, login("me:pa", "ss")).getInputStream().readNBytes(4))
+                .isEqualTo(hex("05020101"));
+    }
+
+    @Test
+    void aNameOutsideAsciiIsRefusedAndNeverBecomesAnotherName() throws Exception {
+        rig.dryExit(true);
+        int proxy = rig.socks();
+        for (String name : List.of("bücher.test", "café.test", "日本.test")) {
+            assertThat(rig.reply(proxy, request(1, name, 80))).as(name).isEqualTo(4);
+            assertThat(rig.open(proxy, hex("0401005000000001"), bytes("\0" + name + "\0early"))
+                            .getInputStream()
+                            .readAllBytes())
+                    .isEqualTo(hex("005b000000000000"));
+        }
+        assertThat(rig.lookups).isEmpty();
+        rig.reply(proxy, request(1, "xn--bcher-kva.test", 80));
+        rig.open(proxy, hex("0401005000000001"), bytes("é\0xn--bcher-kva.test\0"))
+                .getInputStream()
+                .readAllBytes();
+        assertThat(rig.lookups).containsExactly("xn--bcher-kva.test", "xn--bcher-kva.test");
+    }
+
+    @Test
     void aListenerOffLoopbackNeedsCredentials() {
         assertThatThrownBy(() ->
                         new SocksPlugin.Settings(true, "0.0.0.0", 0, List.of(), Channels.SHARED, false, false, LONG))

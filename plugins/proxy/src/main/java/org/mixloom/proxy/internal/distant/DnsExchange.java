@@ -99,7 +99,7 @@ final class DnsExchange {
     private void askByTcp(SocketChannel channel) {
         answer.addListener(done -> channel.close());
         channel.closeFuture().addListener(done -> answer.tryFailure(new Refusal(Status.FAILED)));
-        channel.config().setAllowHalfClosure(false).setAutoRead(true);
+        channel.config().setSoLinger(-1).setAllowHalfClosure(false).setAutoRead(true);
         Frames.install(channel, response -> {
             if (DnsLookup.answers(response, id)) {
                 answer.trySuccess(response);

@@ -7,12 +7,8 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.socksx.SocksMessage;
 import io.netty.handler.codec.socksx.v4.Socks4CommandRequest;
 import io.netty.handler.codec.socksx.v4.Socks4CommandStatus;
-import io.netty.handler.codec.socksx.v4.Socks4ServerDecoder;
-import io.netty.handler.codec.socksx.v5.Socks5AddressDecoder;
-import io.netty.handler.codec.socksx.v5.Socks5AddressType;
 import io.netty.handler.codec.socksx.v5.Socks5AuthMethod;
 import io.netty.handler.codec.socksx.v5.Socks5CommandRequest;
-import io.netty.handler.codec.socksx.v5.Socks5CommandRequestDecoder;
 import io.netty.handler.codec.socksx.v5.Socks5InitialRequest;
 import io.netty.handler.codec.socksx.v5.Socks5InitialRequestDecoder;
 import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequest;
@@ -38,15 +34,6 @@ final class SocksHandshake extends Handshake {
     private static final int UDP_ASSOCIATE = 3;
     private static final int RESOLVE = 0xf0;
     private static final Target NOWHERE = Target.of(Addresses.of(new byte[4]), 0);
-
-    /** Netty's decoder does not tell an unknown address type from other faults. */
-    private static final Socks5AddressDecoder ADDRESSES = (type, in) -> {
-        if (!List.of(Socks5AddressType.IPv4, Socks5AddressType.DOMAIN, Socks5AddressType.IPv6)
-                .contains(type)) {
-            throw new Refusal(Status.UNKNOWN_ADDRESS_TYPE);
-        }
-        return Socks5AddressDecoder.DEFAULT.decodeAddress(type, in);
-    };
 
     private final Access access;
     private final boolean allowPrivateAnswers;
@@ -92,7 +79,7 @@ final class SocksHandshake extends Handshake {
             return;
         }
         version4 = version == 4;
-        channel.pipeline().addFirst(DECODER, version4 ? new Socks4ServerDecoder() : new Socks5InitialRequestDecoder());
+        channel.pipeline().addFirst(DECODER, version4 ? SocksDecoders.version4() : new Socks5InitialRequestDecoder());
         channel.pipeline().fireChannelRead(first.retain());
     }
 
@@ -110,7 +97,7 @@ final class SocksHandshake extends Handshake {
         if (offered.contains(Socks5AuthMethod.PASSWORD)) {
             proceed(5, Socks5AuthMethod.PASSWORD.byteValue(), new Socks5PasswordAuthRequestDecoder());
         } else if (offered.contains(Socks5AuthMethod.NO_AUTH) && !access.needsPassword()) {
-            proceed(5, Socks5AuthMethod.NO_AUTH.byteValue(), new Socks5CommandRequestDecoder(ADDRESSES));
+            proceed(5, Socks5AuthMethod.NO_AUTH.byteValue(), SocksDecoders.version5());
         } else {
             exits.count("no-method");
             closeWith(pair(5, Socks5AuthMethod.UNACCEPTED.byteValue()));
@@ -120,9 +107,11 @@ final class SocksHandshake extends Handshake {
     private void logIn(Socks5PasswordAuthRequest login) {
         user = login.username();
         password = login.password();
+        // A configured name has no colon, so one in the name would be part of the password.
+        boolean misplaced = access.needsPassword() && user.contains(":");
         // The decoder makes one character of each byte.
-        if (access.admits((user + ":" + password).getBytes(StandardCharsets.ISO_8859_1))) {
-            proceed(1, 0, new Socks5CommandRequestDecoder(ADDRESSES));
+        if (!misplaced && access.admits((user + ":" + password).getBytes(StandardCharsets.ISO_8859_1))) {
+            proceed(1, 0, SocksDecoders.version5());
         } else {
             exits.count("bad-credentials");
             closeWith(pair(1, 1));

@@ -88,6 +88,8 @@ public final class Loops implements AutoCloseable {
                     @Override
                     protected void initChannel(SocketChannel channel) {
                         prepare(channel);
+                        // If the stream breaks before a relay has the connection, the target must not see a clean end.
+                        channel.config().setSoLinger(0);
                     }
                 })
                 .connect(address);

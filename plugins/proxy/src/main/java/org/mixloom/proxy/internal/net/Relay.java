@@ -71,13 +71,14 @@ public final class Relay extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         var data = (ByteBuf) message;
-        if (data.isReadable()) {
-            stream.write(ByteBufUtil.getBytes(data));
+        byte[] bytes = ByteBufUtil.getBytes(data);
+        data.release();
+        if (bytes.length > 0) {
+            stream.write(bytes);
             unflushed = true;
             moved = true;
             readIfRoom();
         }
-        data.release();
     }
 
     @Override
