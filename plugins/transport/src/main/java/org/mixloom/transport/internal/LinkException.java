@@ -22,6 +22,10 @@ final class LinkException extends IOException {
         return new LinkException("the peer sent " + what, "bad-frame");
     }
 
+    static LinkException wornOut() {
+        return new LinkException("its keys have protected all that they safely can", "key-worn-out");
+    }
+
     /** Counts the refusal, if this is one. */
     void count(TransportContext context) {
         if (dropReason != null) {

@@ -5,5 +5,6 @@ package org.mixloom.transport.internal;
  *
  * @param window the bytes that may lack a receipt
  * @param maxHeld the memory that received frames may take, for all links of a port together
+ * @param packets how many a link's keys may protect
  */
-record QuicLimits(int streams, long window, long maxHeld) {}
+record QuicLimits(int streams, long window, long maxHeld, long packets) {}

@@ -11,12 +11,14 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.quic.QuicChannel;
 import io.netty.handler.codec.quic.QuicConnectionCloseEvent;
+import io.netty.handler.codec.quic.QuicConnectionStats;
 import io.netty.handler.codec.quic.QuicStreamChannel;
 import io.netty.handler.codec.quic.QuicStreamType;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +31,8 @@ import org.mixloom.api.transport.Transport;
 
 /** A link over one QUIC connection. Each end has a one-way stream for its hello and heartbeats. */
 final class QuicLink extends LoopLink {
+    private static final long COUNT_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
+
     private final Transport.@Nullable Acceptor acceptor;
     private final QuicLimits limits;
     private final QuicInbox inbox;
@@ -38,6 +42,7 @@ final class QuicLink extends LoopLink {
     private @Nullable Channel ownSocket;
     private @Nullable Future<QuicStreamChannel> control;
     private boolean controlBusy;
+    private long counted = System.nanoTime();
 
     /** A dialled link has a handler, and an accepted one an acceptor. */
     QuicLink(
@@ -83,6 +88,23 @@ final class QuicLink extends LoopLink {
     @Override
     void send(List<Frame> frames) {
         Objects.requireNonNull(outbox).send(frames);
+        checkWear();
+    }
+
+    /** The library never renews a key. Both directions count, since an end that only receives still acknowledges. */
+    private void checkWear() {
+        long now = System.nanoTime();
+        if (now - counted < COUNT_EVERY_NANOS) {
+            return;
+        }
+        counted = now;
+        Future<QuicConnectionStats> stats = Objects.requireNonNull(connection).collectStats();
+        stats.addListener(done -> {
+            if (done.isSuccess()
+                    && Math.max(stats.getNow().sent(), stats.getNow().recv()) > limits.packets()) {
+                fail(LinkException.wornOut());
+            }
+        });
     }
 
     @Override
@@ -90,6 +112,7 @@ final class QuicLink extends LoopLink {
         if (!controlBusy) {
             sendControl(writer::heartbeat);
         }
+        checkWear();
     }
 
     private void sendControl(UnaryOperator<ByteBuf> frame) {

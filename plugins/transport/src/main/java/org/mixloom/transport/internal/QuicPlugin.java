@@ -11,6 +11,20 @@ import org.mixloom.api.transport.TransportPlugin;
 
 /** QUIC, in which a lost packet delays only the channels and messages that it carried. */
 public final class QuicPlugin implements TransportPlugin<QuicPlugin.Settings> {
+    /** RFC 9001, appendix B.1.1, allows 2^28 small packets for one AES-GCM key. The rest is room between two counts. */
+    private static final long PACKETS_PER_KEY = 250_000_000;
+
+    private final long packetsPerKey;
+
+    /** With the limit of the standard. */
+    public QuicPlugin() {
+        this(PACKETS_PER_KEY);
+    }
+
+    QuicPlugin(long packetsPerKey) {
+        this.packetsPerKey = packetsPerKey;
+    }
+
     /** The keys of {@code quic}. */
     public record Settings(
             @Setting(
@@ -80,6 +94,7 @@ public final class QuicPlugin implements TransportPlugin<QuicPlugin.Settings> {
                 new QuicLimits(
                         settings.streams(),
                         settings.window().bytes(),
-                        settings.maxHeld().bytes()));
+                        settings.maxHeld().bytes(),
+                        packetsPerKey));
     }
 }

@@ -7,8 +7,10 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
 import io.netty.channel.EventLoop;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
@@ -26,12 +28,18 @@ import org.mixloom.api.transport.Transport;
 /** A link over one TLS connection on an event loop. */
 final class TcpLink extends LoopLink {
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(32 * 1024, 64 * 1024);
+    /** The cipher blocks that a write takes beyond its bytes: a part of one, and the one for the tag. */
+    private static final int RECORD_WEAR = 32;
+    /** Far more than a handshake has. */
+    private static final int MAX_UNSENT_TLS_MESSAGES = 32;
 
     private final Transport.@Nullable Acceptor acceptor;
     private final FrameWriter writer = new FrameWriter();
     private final FrameReader reader;
     private List<Frame> batch = new ArrayList<>();
     private @Nullable ChannelHandlerContext belowTls;
+    private long bytesLeft;
+    private boolean writing;
 
     /** A dialled link has a handler, and an accepted one an acceptor. */
     TcpLink(
@@ -45,7 +53,9 @@ final class TcpLink extends LoopLink {
         reader = new FrameReader(rules.context().maxFrameBytes(), acceptor == null);
     }
 
-    void attach(Channel channel, SslContext tls) {
+    void attach(Channel channel, SslContext tls, long bytesPerKey) {
+        // The JDK renews a key by itself. BoringSSL does not, and Netty has no way to ask it to.
+        bytesLeft = tls instanceof JdkSslContext ? Long.MAX_VALUE : bytesPerKey;
         channel.config().setOption(ChannelOption.TCP_NODELAY, true);
         channel.config()
                 .setWriteBufferWaterMark(WATER_MARK)
@@ -53,9 +63,8 @@ final class TcpLink extends LoopLink {
                         new AdaptiveRecvByteBufAllocator(2048, 2048, 128 * 1024).maxMessagesPerRead(2));
         SslHandler handler = tls.newHandler(channel.alloc());
         handler.setHandshakeTimeoutMillis(0);
-        belowTls = channel.pipeline()
-                .addLast(new ReadGate(), handler, new Inbound())
-                .context(ReadGate.class);
+        belowTls =
+                channel.pipeline().addLast(new Gate(), handler, new Inbound()).context(Gate.class);
     }
 
     private Channel channel() {
@@ -85,7 +94,15 @@ final class TcpLink extends LoopLink {
     }
 
     private void write(ByteBuf bytes) {
+        bytesLeft -= bytes.readableBytes() + RECORD_WEAR;
+        if (bytesLeft < 0) {
+            bytes.release();
+            fail(LinkException.wornOut());
+            return;
+        }
+        writing = true;
         watch(channel().writeAndFlush(bytes));
+        writing = false;
     }
 
     @Override
@@ -101,8 +118,24 @@ final class TcpLink extends LoopLink {
         }
     }
 
-    /** Holds back the reads that TLS asks for by itself, with which a peer could talk its way through push-back. */
-    private final class ReadGate extends ChannelOutboundHandlerAdapter {
+    /** Bounds the reads and writes that TLS makes by itself, with which a peer could talk its way through push-back. */
+    private final class Gate extends ChannelOutboundHandlerAdapter {
+        private int unsent;
+
+        /** The JDK answers every request for a key update, whether or not the channel is writable. */
+        @Override
+        public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+            if (writing) {
+                context.write(message, promise);
+                return;
+            }
+            unsent++;
+            context.write(message, promise.unvoid().addListener(done -> unsent--));
+            if (unsent > MAX_UNSENT_TLS_MESSAGES) {
+                fail(LinkException.badFrame("requests for new keys faster than it read the answers"));
+            }
+        }
+
         @Override
         public void read(ChannelHandlerContext context) {
             if (!isPaused()) {

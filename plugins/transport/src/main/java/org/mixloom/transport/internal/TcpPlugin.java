@@ -13,6 +13,20 @@ public final class TcpPlugin implements TransportPlugin<TcpPlugin.Settings> {
     static final Traits TRAITS =
             Traits.of(Capability.DUPLEX, Capability.RELIABLE, Capability.CONNECTION_BASED, Capability.ORDER_PRESERVING);
 
+    /** Just under the 2^24.5 full records that RFC 8446, section 5.5, allows for one AES-GCM key. */
+    private static final long BYTES_PER_KEY = 350L << 30;
+
+    private final long bytesPerKey;
+
+    /** With the limit of the standard. */
+    public TcpPlugin() {
+        this(BYTES_PER_KEY);
+    }
+
+    TcpPlugin(long bytesPerKey) {
+        this.bytesPerKey = bytesPerKey;
+    }
+
     /** The keys of {@code tcp}. */
     public record Settings(
             @Setting(doc = Docs.THREADS, value = "0", min = "0", max = "256")
@@ -54,6 +68,6 @@ public final class TcpPlugin implements TransportPlugin<TcpPlugin.Settings> {
                 settings.handshake(),
                 settings.maxLinks(),
                 settings.maxLinksPerAddress());
-        return new TcpTransport(rules, settings.threads(), settings.tls());
+        return new TcpTransport(rules, settings.threads(), settings.tls(), bytesPerKey);
     }
 }

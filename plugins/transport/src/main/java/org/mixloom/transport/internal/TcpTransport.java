@@ -14,12 +14,14 @@ import org.mixloom.api.transport.Transport;
 final class TcpTransport implements Transport {
     private final LinkRules rules;
     private final Tls tls;
+    private final long bytesPerKey;
     private final Loops loops;
     private final DialContexts<SslContext> contexts;
 
-    TcpTransport(LinkRules rules, int threads, Tls tls) {
+    TcpTransport(LinkRules rules, int threads, Tls tls, long bytesPerKey) {
         this.rules = rules;
         this.tls = tls;
+        this.bytesPerKey = bytesPerKey;
         loops = new Loops("tcp", threads, rules.context());
         contexts = new DialContexts<>(tls::dialing);
     }
@@ -32,7 +34,7 @@ final class TcpTransport implements Transport {
                 loops.tcpServer().childHandler(Loops.initializer(channel -> {
                     var link = new TcpLink(channel.eventLoop(), rules, links, null, acceptor);
                     if (link.accept(channel.remoteAddress())) {
-                        link.attach(channel, context);
+                        link.attach(channel, context, bytesPerKey);
                     } else {
                         channel.close();
                     }
@@ -48,7 +50,7 @@ final class TcpTransport implements Transport {
             SslContext context = contexts.get(peerKey, linkKey);
             link.watch(loops.tcp(link.loop)
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
-                    .handler(Loops.initializer(channel -> link.attach(channel, context)))
+                    .handler(Loops.initializer(channel -> link.attach(channel, context, bytesPerKey)))
                     .connect(resolved));
         });
     }

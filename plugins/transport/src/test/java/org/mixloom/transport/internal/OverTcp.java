@@ -45,7 +45,7 @@ abstract class OverTcp<S extends Record> extends BuiltIn<S> {
         return context;
     }
 
-    private SSLSocket plainClient(TransportRig to) throws Exception {
+    SSLSocket plainClient(TransportRig to) throws Exception {
         return closing((SSLSocket) context(PeerTrust.pinned(pin(to.key())))
                 .getSocketFactory()
                 .createSocket(LOOPBACK, to.address().port()));
