@@ -7,8 +7,10 @@
     </encoder>
   </appender>
   <logger name="org.mixloom" level="${mixloom.log:-INFO}"/>
+  <!-- Netty discards its reports of leaked buffers unless this logger is on. They name only classes and methods. -->
+  <logger name="io.netty.util.ResourceLeakDetector" level="${mixloom.log:-INFO}"/>
   <!-- Libraries stay silent, since Netty and others log the addresses of peers. -->
-  <root level="OFF">
+  <root level="${mixloom.unsafe-library-log:-OFF}">
     <appender-ref ref="stderr"/>
   </root>
 </configuration>
