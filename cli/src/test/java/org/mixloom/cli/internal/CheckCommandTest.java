@@ -131,4 +131,20 @@ class CheckCommandTest {
     private String write(String name, String text) throws IOException {
         return Files.writeString(dir.resolve(name), text).toString();
     }
+
+    @Test
+    void noSecretIsShownOrRepeated(@TempDir Path folder) throws IOException {
+        String file = Files.writeString(
+                        folder.resolve("node.conf"), "socks.credentials = [\"ann:hunter2\"], workers = 1")
+                .toString();
+        assertThat(Outcome.of("check", "--resolved", file).out())
+                .contains("<hidden>")
+                .doesNotContain("hunter2");
+        assertThat(Outcome.of("check", file, "--set", "tokn=hunter2").err())
+                .contains("The nearest is token")
+                .doesNotContain("hunter2");
+
+        Files.writeString(Path.of(file), "socks.credentials = \"ann:hunter2\"");
+        assertThat(Outcome.of("check", file).err()).contains("must be a list").doesNotContain("hunter2");
+    }
 }

@@ -301,7 +301,7 @@ final class Binding {
 
     private @Nullable Object wrong(ConfigValue value, String path, String expected) {
         String found = text(value)
-                .map(text -> "'" + brief(text) + "'")
+                .map(text -> Resolved.isSecret(path) ? Resolved.HIDDEN : "'" + brief(text) + "'")
                 .orElse(value instanceof ConfigObject ? "a block" : value instanceof ConfigList ? "a list" : "null");
         return fault(value, path + " must be " + expected + ", not " + found);
     }

@@ -97,7 +97,8 @@ public record Overrides(Config config) {
     }
 
     private static Config assignment(String assignment) {
-        String source = "--set " + assignment.replaceFirst("(?is)^(\\W*token\\W?).+", "$1" + Resolved.HIDDEN);
+        // Never the value, which may be a secret under a misspelt key.
+        String source = "--set " + assignment.strip().replaceFirst("(?s)^(\\W?[\\w.-]*).*", "$1");
         String[] parts = assignment.split("=", 2);
         String key = parts[0].strip();
         if (parts.length < 2 || !key.matches("[\\w-]+(\\.[\\w-]+)*")) {

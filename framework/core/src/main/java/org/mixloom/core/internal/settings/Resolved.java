@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a settings record with every default filled in, so that binding the result gives the same record. */
 public final class Resolved {
-    /** Too short for a token, so that a node refuses a copy of it. */
+    /** Neither a token nor credentials, so that a node refuses a copy of it. */
     static final String HIDDEN = "<hidden>";
 
     private final @Nullable Path directory;
@@ -30,11 +30,25 @@ public final class Resolved {
         return lines(tree(settings), "");
     }
 
-    /** The record as HOCON to show to people, without a node's token. */
+    /** The record as HOCON to show to people, without its secrets. */
     public static String masked(Record settings) {
-        Map<String, Object> tree = tree(settings);
-        tree.replace("token", HIDDEN);
-        return lines(tree, "");
+        return lines((Map<?, ?>) masked(tree(settings), false), "");
+    }
+
+    /** Whether a key, or the last one of a path, is named like a secret. That covers the keys of any plug-in. */
+    static boolean isSecret(String path) {
+        return path.matches("(.*[.-])?(token|credentials|password|secret)(\\[\\d+])?");
+    }
+
+    private static Object masked(Object value, boolean secret) {
+        if (value instanceof Map<?, ?> block) {
+            var shown = new LinkedHashMap<Object, Object>();
+            block.forEach((key, inner) -> shown.put(key, masked(inner, secret || isSecret(key.toString()))));
+            return shown;
+        } else if (value instanceof List<?> list) {
+            return list.stream().map(item -> masked(item, secret)).toList();
+        }
+        return secret ? HIDDEN : value;
     }
 
     /** The record as HOCON for a file in this directory. Paths within it are relative, so that it can be moved. */

@@ -194,11 +194,11 @@ class BinderTest {
     }
 
     @Test
-    void aBadOverrideIsQuotedInItsFault() {
+    void aBadOverrideIsNamedWithoutItsValue() {
         assertThatThrownBy(() -> set(Sample.class, "", "cuont=2"))
-                .hasMessage("--set cuont=2: unknown key cuont. The nearest is count.");
+                .hasMessage("--set cuont: unknown key cuont. The nearest is count.");
         assertThatThrownBy(() -> set(Sample.class, "", "count", "peers=[{"))
-                .hasMessageContainingAll("--set count: write it as KEY=VALUE", "--set peers=[{: the value");
+                .hasMessageContainingAll("--set count: write it as KEY=VALUE", "--set peers: the value");
     }
 
     @Test
