@@ -89,7 +89,9 @@ final class Manifests {
     /** A peer-to-peer network has no client's file, so the generators take what they need from a mix's. */
     private Map<String, String> loadFiles() {
         Config mix = SettingsFile.read(folder.file(NetworkFolder.mix(1)));
-        Config client = mix.withOnlyPath("infoservices").withFallback(mix.withOnlyPath("allow-insecure"));
+        Config client = mix.withOnlyPath("infoservices")
+                .withFallback(mix.withOnlyPath("allow-insecure"))
+                .withFallback(mix.withOnlyPath("token"));
         return Map.of(NODE_FILE, client.root().render(JSON), "experiment.conf", "client-file = " + NODE_FILE + "\n");
     }
 

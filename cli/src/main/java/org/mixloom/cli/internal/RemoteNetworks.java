@@ -2,12 +2,13 @@ package org.mixloom.cli.internal;
 
 import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -33,7 +34,8 @@ record RemoteNetworks(Plugins plugins, List<Path> pluginDirs, Consumer<String> r
     private static final Duration START = Duration.ofMinutes(3);
     private static final Duration FETCH = Duration.ofSeconds(20);
 
-    private record Joined(NetworkSettings network, DirectoryFeed directory, List<GlobalId> mixes, Parts parts)
+    private record Joined(
+            NetworkSettings network, DirectoryFeed directory, NodeSettings client, List<GlobalId> mixes, Parts parts)
             implements Deployment {
         @Override
         public void close() {
@@ -76,14 +78,18 @@ record RemoteNetworks(Plugins plugins, List<Path> pluginDirs, Consumer<String> r
         return new Joined(
                 network,
                 parts.add(new NetworkFeed(feed, directory.network())),
+                node,
                 new NetworkView(directory).admitted(),
                 parts);
     }
 
     private static <T> T within(Duration limit, CompletableFuture<T> future, String problem) throws IOException {
         try {
-            return future.orTimeout(limit.toSeconds(), TimeUnit.SECONDS).join();
-        } catch (CompletionException e) {
+            return future.get(limit.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            // The flag stays clear, or closing could not wait for the nodes to end.
+            throw new InterruptedIOException(problem + " before the run was stopped");
+        } catch (ExecutionException | TimeoutException e) {
             Throwable cause = Foreground.cause(e);
             throw new IOException(
                     problem

@@ -107,6 +107,9 @@ final class RunCommand implements Callable<Integer> {
         results.notes().stream()
                 .filter(note -> !plan.warnings().contains(note))
                 .forEach(note -> printed.println("note: " + note));
-        printed.println("The results are in " + folder + ". Open report.html there.");
+        printed.println(
+                results.rows().isEmpty()
+                        ? "Nothing was measured, so there is no report."
+                        : "The results are in " + folder + ". Open report.html there.");
     }
 }

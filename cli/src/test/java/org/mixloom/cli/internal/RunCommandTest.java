@@ -8,8 +8,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,22 +99,78 @@ class RunCommandTest {
             process.waitFor();
             assertThat(Files.readAllLines(dir.resolve("cut/results.csv")).get(1))
                     .startsWith("1,1s,");
+            assertThat(dir.resolve("cut/report.html")).content().contains("partial: 1 of 2");
         } finally {
             process.destroyForcibly();
         }
     }
 
     @Test
-    void aRunningNetworkIsLoadedThroughAClientsFile() throws Exception {
-        var plan = NetworkPlan.of(Plugins.discover(List.of()), "mixes=1", "socks.port=0", "load-sink.enabled=true");
+    void twoGeneratorsShareANetworkWithATokenThatTheirResultsDoNotHold() throws Exception {
+        String token = "correct-horse-battery";
+        var plan = NetworkPlan.of(
+                Plugins.discover(List.of()),
+                "mixes=1",
+                "recoding=hybrid-channel",
+                "socks.port=0",
+                "load-sink.enabled=true",
+                "token=" + token);
         try (var network = LocalNetwork.start(plan)) {
             network.ready().get();
             Path file = Files.writeString(
                     dir.resolve("deployed.conf"),
-                    "clients = 2, duration = 1s, drain = 30s, load { plugin = constant, rate = 10 }");
-            Outcome outcome = Outcome.of(
-                    "run", file.toString(), "--set", "client-file=" + network.file("client"), "--out", dir.toString());
-            assertThat(outcome.out()).as(outcome.err()).contains("sent 20, delivered 20");
+                    "clients = 2, duration = 500ms, drain = 30s, load { plugin = constant, rate = 20 }, repeats = 2, start-gap = 1s");
+            Instant start = Instant.now().plusSeconds(1);
+            Function<Integer, Background> generator = seed -> Background.here(
+                    "run",
+                    file,
+                    "--seed",
+                    seed,
+                    "--out",
+                    dir.resolve("out/" + seed),
+                    "--set=client-file=" + network.file("client"),
+                    "--set=start-at=" + start.atOffset(ZoneOffset.ofHours(2)));
+            try (var one = generator.apply(1);
+                    var two = generator.apply(2)) {
+                assertThat(List.of(one.status(), two.status()))
+                        .as(one.err + "" + two.err)
+                        .containsOnly(0);
+                assertThat(one.out.toString()).contains("sent 20, delivered 20");
+            }
+            assertThat(Instant.now())
+                    .as("the second repeat has a slot of its own")
+                    .isAfter(start.plusSeconds(2));
+        }
+        Path out = dir.resolve("out");
+        Outcome merged = Outcome.of("report", out + "/1", out + "/2", "--out", out + "/both");
+
+        assertThat(merged.status()).as(merged.err()).isZero();
+        assertThat(Files.readAllLines(out.resolve("both/results.csv")).get(1)).startsWith("1,40,0,40,0,");
+        assertThat(out.resolve("both/report.html"))
+                .content()
+                .contains("merges 2 generators")
+                .doesNotContain("no common start-at", "same seed");
+        try (var files = Files.walk(out)) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .allSatisfy(saved -> assertThat(saved).content().doesNotContain(token));
+        }
+    }
+
+    @Test
+    void eachNodeCanHaveAProcessAndNoneIsLeft() throws Exception {
+        Path temporary = Files.createDirectory(dir.resolve("tmp"));
+        Path file = Files.writeString(
+                dir.resolve("apart.conf"),
+                "processes = true, network { mixes = 1, recoding = hybrid-channel }, duration = 500ms, drain = 30s, load { plugin = constant, rate = 20 }");
+        try (var run = Background.inJvm(temporary, "run", file, "--out", dir.resolve("out"))) {
+            Background.eventually(() -> run.handle().children().count() == 2);
+            List<ProcessHandle> nodes = run.handle().children().toList();
+
+            run.handle().onExit().get(); // Three JVMs can take minutes on a crowded machine.
+            assertThat(run.status()).as(run.err.toString()).isZero();
+            assertThat(run.out.toString()).contains("sent 10, delivered 10", "ran in other processes");
+            assertThat(nodes).noneMatch(ProcessHandle::isAlive);
+            assertThat(temporary).isEmptyDirectory();
         }
     }
 

@@ -3,6 +3,7 @@ package org.mixloom.loadgen.internal.experiment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,6 +95,13 @@ public record Experiment(
                         "When a real run's load starts, such as \"2030-01-01T12:00:00Z\", so that several generators overlap.")
         Optional<String> startAt,
 
+        @Setting(
+                value = "30s",
+                min = "0s",
+                max = "365d",
+                doc = "With start-at, the time from the end of one run's duration to the start of the next run.")
+        Duration startGap,
+
         @Setting(value = "false", doc = "Saves a row for each message in messages.csv.")
         boolean messages,
 
@@ -155,7 +163,7 @@ public record Experiment(
                 "interval",
                 "must not cut the run into more than " + MAX_STEPS + " steps");
         try {
-            startAt = startAt.map(text -> Instant.parse(text).toString());
+            startAt = startAt.map(text -> OffsetDateTime.parse(text).toInstant().toString());
         } catch (DateTimeParseException e) {
             throw new InvalidSettingException("start-at", "must be a time such as \"2030-01-01T12:00:00Z\"");
         }
@@ -164,6 +172,16 @@ public record Experiment(
     /** Whether the mixes are in other processes, so that all that is known of them comes through the network. */
     public boolean remote() {
         return !simulate && (processes || clientFile.isPresent());
+    }
+
+    /** When the load starts in a run that follows others of this length. Empty for at once. */
+    public Optional<Instant> startAfter(Duration earlierRuns) {
+        return startAt.filter(text -> !simulate).map(text -> Instant.parse(text).plus(earlierRuns));
+    }
+
+    /** What one run takes of the timetable that generators share. */
+    public Duration slot() {
+        return warmUp.plus(duration).plus(startGap);
     }
 
     /** All link models, the most general first. */

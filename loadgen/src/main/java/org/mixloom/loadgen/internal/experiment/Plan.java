@@ -4,7 +4,9 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigUtil;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.mixloom.api.Capability;
 import org.mixloom.api.InvalidSettingException;
 import org.mixloom.api.Plugin;
@@ -29,11 +32,14 @@ import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
 import org.mixloom.core.internal.settings.Resolved;
 import org.mixloom.core.internal.settings.SettingsException;
+import org.mixloom.loadgen.internal.model.Recording;
 import org.mixloom.loadgen.internal.report.RunInfo;
 
 /** A checked experiment: all its points, and the text that repeats it. */
 public final class Plan {
     private static final String SOCKETS = "network.sockets";
+    private static final int MAX_RUNS = 100_000;
+    private static final Pattern ABOUT_STRATEGY = Pattern.compile("strategy (\\S+) (may .*)");
 
     private final Plugins plugins;
     private final Experiment base;
@@ -42,6 +48,7 @@ public final class Plan {
     private final List<Point> points = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final Map<Chosen<?>, Workload> workloads = new HashMap<>();
+    private int runs;
 
     /**
      * Checks every point, so that a long sweep does not fail half-way.
@@ -64,6 +71,8 @@ public final class Plan {
                 ? all.withoutPath("network")
                 : given.hasPath(SOCKETS) ? all : all.withoutPath(SOCKETS);
         sweep.points().forEach(this::add);
+        sweep.overruled(overrides.config())
+                .forEach(key -> warnings.add("The sweep also sets " + key + ", and there overrules --set."));
     }
 
     /** Whether a file is an experiment, by a key that no network or node file has. */
@@ -87,8 +96,28 @@ public final class Plan {
         return List.copyOf(points);
     }
 
+    /** The repeats of all points. */
+    public int runs() {
+        return runs;
+    }
+
+    /** What is said of several strategies is said once. */
     public List<String> warnings() {
-        return List.copyOf(warnings);
+        var strategies = new LinkedHashMap<String, List<String>>();
+        for (String warning : warnings) {
+            var about = ABOUT_STRATEGY.matcher(warning);
+            if (about.matches()) {
+                strategies
+                        .computeIfAbsent(about.group(2), unused -> new ArrayList<>())
+                        .add(about.group(1));
+            } else {
+                strategies.put(warning, List.of());
+            }
+        }
+        return strategies.entrySet().stream()
+                .map(said -> (said.getValue().isEmpty() ? "" : "The strategy " + Names.either(said.getValue()) + " ")
+                        + said.getKey())
+                .toList();
     }
 
     /** The plug-ins that any point uses. */
@@ -110,10 +139,12 @@ public final class Plan {
                 .setOriginComments(false)
                 .setComments(false)
                 .setJson(false);
-        List<String> texts =
-                points.stream().map(point -> Resolved.hocon(point.experiment())).toList();
+
         return resolved.root().render(format)
-                + sweep.render(file -> texts.stream().anyMatch(text -> text.contains(ConfigUtil.quoteString(file))));
+                + sweep.render(file -> Files.exists(file)
+                        && points.stream()
+                                .anyMatch(point -> Resolved.hocon(point.experiment())
+                                        .contains(ConfigUtil.quoteString(file.toString()))));
     }
 
     private Experiment bind(Config settings) {
@@ -129,6 +160,10 @@ public final class Plan {
                 settings = Patch.apply(settings, step.changes());
             }
             Experiment experiment = bind(settings);
+            runs += experiment.repeats();
+            if (runs > MAX_RUNS) {
+                throw new SettingsException("the points and their repeats make more than " + MAX_RUNS + " runs");
+            }
             List<Crowd> crowds = crowds(experiment);
             NetworkSettings network = settings.hasPath(SOCKETS)
                     ? experiment.network()
@@ -199,6 +234,13 @@ public final class Plan {
         if (experiment.remote() && point.network().peerToPeer()) {
             throw new SettingsException(
                     "processes cannot run a network with peer-to-peer, since the clients are the generator's");
+        }
+        for (Crowd crowd : point.crowds()) {
+            if (crowd.workload() instanceof Recording trace && crowd.clients() > 0) {
+                Duration start = crowd.group().map(Group::start).orElse(Duration.ZERO);
+                warnings.addAll(trace.warnings(
+                        experiment.warmUp().plus(experiment.duration()).minus(start)));
+            }
         }
         if (experiment.clientFile().isEmpty()) {
             checkCarries(point, point.network());

@@ -7,12 +7,15 @@ import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueType;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -101,8 +104,20 @@ record Sweep(List<Axis> axes) {
         return points;
     }
 
+    /** The keys of the command line that a swept block or case sets too. */
+    List<String> overruled(Config commandLine) {
+        return axes.stream()
+                .flatMap(axis -> axis.values().stream().map(value -> new Step(axis.path(), value)))
+                .flatMap(step -> step.changes().entrySet().stream())
+                .map(Map.Entry::getKey)
+                .filter(commandLine::hasPath)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     /** The block as HOCON. Names of files that {@code isFile} knows become absolute, since the text will be saved elsewhere. */
-    String render(Predicate<String> isFile) {
+    String render(Predicate<Path> isFile) {
         return axes.stream()
                 .map(axis ->
                         "    " + ConfigUtil.quoteString(axis.path()) + " = " + render(axis.values(), isFile) + "\n")
@@ -114,7 +129,7 @@ record Sweep(List<Axis> axes) {
                 place.origin().description().replaceFirst(": (\\d+)(-\\d+)?$", ":$1") + ": " + problem);
     }
 
-    private static String render(ConfigValue value, Predicate<String> isFile) {
+    private static String render(ConfigValue value, Predicate<Path> isFile) {
         if (value instanceof ConfigList list) {
             return list.stream().map(item -> render(item, isFile)).collect(Collectors.joining(", ", "[", "]"));
         } else if (value instanceof ConfigObject block) {
@@ -123,15 +138,22 @@ record Sweep(List<Axis> axes) {
                             .map(entry ->
                                     ConfigUtil.quoteString(entry.getKey()) + " = " + render(entry.getValue(), isFile))
                             .collect(Collectors.joining(", ", "{ ", " }"));
-        } else if (value.unwrapped() instanceof String text && text.indexOf('\0') < 0) {
-            String file = Path.of(Objects.requireNonNullElse(value.origin().filename(), KEY))
-                    .resolveSibling(text)
-                    .toAbsolutePath()
-                    .normalize()
-                    .toString();
-            return ConfigUtil.quoteString(isFile.test(file) ? file : text);
+        } else if (value.unwrapped() instanceof String text) {
+            return ConfigUtil.quoteString(
+                    beside(value, text).filter(isFile).map(Path::toString).orElse(text));
         }
         return value.render(ConfigRenderOptions.concise());
+    }
+
+    private static Optional<Path> beside(ConfigValue value, String name) {
+        try {
+            return Optional.of(Path.of(Objects.requireNonNullElse(value.origin().filename(), KEY))
+                    .resolveSibling(name)
+                    .toAbsolutePath()
+                    .normalize());
+        } catch (InvalidPathException e) {
+            return Optional.empty(); // A label need not be a name that this system can give a file.
+        }
     }
 
     /** A block reads like "timed-batch interval=1s". */

@@ -174,6 +174,18 @@ public final class Merge {
         var notes = new LinkedHashSet<String>();
         notes.add("This merges " + runs.size() + " generators, with the seeds "
                 + runs.stream().map(run -> String.valueOf(run.info().seed())).collect(Collectors.joining(", ")) + ".");
+        if (runs.stream().map(run -> run.info().seed()).distinct().count() < runs.size()) {
+            notes.add("Some generators had the same seed, so their clients sent in step. Give each its own --seed.");
+        }
+        Optional<String> start = first.setting("start-at");
+        if (start.isEmpty()
+                || runs.stream().anyMatch(run -> !run.setting("start-at").equals(start))) {
+            notes.add(
+                    "The generators had no common start-at. Unless they ran at one time, no network carried the sum of their rates.");
+        } else if (runs.stream().anyMatch(run -> run.setting("client-file").isEmpty())) {
+            notes.add(
+                    "A generator without client-file loaded mixes of its own, so no one network carried the sum of the rates.");
+        }
         if (!leftOut.isEmpty()) {
             notes.add("These measures cannot be merged, and are only in each generator's own report: "
                     + String.join(", ", leftOut) + ".");

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -233,6 +234,13 @@ final class Plotter {
         String block = column.endsWith(PLUGIN) ? column.substring(0, column.length() - PLUGIN.length()) : column;
         if (!results.columns().contains(column) && results.columns().contains(block)) {
             return row -> row.text(block).replaceFirst("(?s)[^\\w-].*", "");
+        }
+        if (!results.columns().contains(column)) {
+            // A key that --set has taken out of the sweep has one value.
+            Optional<String> fixed = folder.setting(column).or(() -> folder.setting(column + PLUGIN));
+            if (fixed.isPresent()) {
+                return row -> fixed.get();
+            }
         }
         results.require(column);
         return row -> row.text(column);

@@ -23,7 +23,7 @@ public final class Report {
     public static List<String> write(Path dir) throws IOException {
         RunFolder folder = RunFolder.read(dir);
         List<PlotSettings> plots = folder.plots().isEmpty() ? defaultPlots(folder) : folder.plots();
-        removeOldPlots(dir);
+        remove(dir);
         var page = new Page(folder);
         var problems = new ArrayList<String>();
         for (int number = 1; number <= plots.size(); number++) {
@@ -60,8 +60,9 @@ public final class Report {
         return plots;
     }
 
-    /** A plot that is no longer asked for must not pass for a current one. */
-    private static void removeOldPlots(Path dir) throws IOException {
+    /** Deletes the page and its plots, so that old ones do not pass for current. */
+    public static void remove(Path dir) throws IOException {
+        Files.deleteIfExists(dir.resolve(FILE));
         try (var files = Files.newDirectoryStream(
                 dir, file -> String.valueOf(file.getFileName()).matches("plot-\\d+\\.svg"))) {
             for (Path file : files) {

@@ -1,12 +1,14 @@
 package org.mixloom.loadgen.internal.report;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.mixloom.api.Setting;
 import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.core.internal.settings.Binder;
@@ -50,6 +52,15 @@ record RunFolder(Path dir, RunInfo info, Config experiment, Table results, Table
         return new Binder(Plugins.of())
                 .bind(Plots.class, experiment.withOnlyPath(PLOTS))
                 .plots();
+    }
+
+    /** The single value that the experiment gives a key. */
+    Optional<String> setting(String path) {
+        try {
+            return Optional.of(experiment.getString(path));
+        } catch (ConfigException e) {
+            return Optional.empty();
+        }
     }
 
     /** The columns between the point's number and the first measure, which is always {@code sent}. */

@@ -14,6 +14,7 @@ final class Words {
             Map.entry("_mb_s", "MB/s"),
             Map.entry("_mbit_s", "Mbit/s"),
             Map.entry("_per_s", "1/s"),
+            Map.entry("_ns_per_byte", "ns per byte"),
             Map.entry("_s", "s"),
             Map.entry("_bits", "bits"),
             Map.entry("_bytes", "bytes"));
@@ -36,7 +37,7 @@ final class Words {
                 .map(unit ->
                         column.substring(0, column.length() - unit.getKey().length()) + " (" + unit.getValue() + ")")
                 .orElse(column);
-        return StringUtils.capitalize(words.replace('_', ' '));
+        return StringUtils.capitalize(words.replace('_', ' ').replace(" cpu", " CPU"));
     }
 
     /** Rounded to so many digits, though never within the whole part. */

@@ -46,7 +46,12 @@ public final class MessageLog implements Tally.Journal, Closeable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
+    public void close() throws IOException {
+        finish();
+    }
+
+    /** Completes the file. Messages that arrive later are left out. */
+    public synchronized void finish() throws IOException {
         if (out != null) {
             out.close();
             out = null;

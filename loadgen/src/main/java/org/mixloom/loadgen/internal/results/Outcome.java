@@ -15,4 +15,5 @@ public record Outcome(
         List<Map<String, Double>> series,
         Map<String, Times> latencies,
         List<Times> dwells,
-        List<String> notes) {}
+        List<String> notes,
+        boolean interrupted) {}

@@ -1,14 +1,11 @@
 package org.mixloom.loadgen.internal.results;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,18 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
-import org.HdrHistogram.Histogram;
-import org.HdrHistogram.HistogramLogWriter;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
+import org.mixloom.core.internal.settings.SettingsException;
 import org.mixloom.loadgen.internal.experiment.Experiment;
-import org.mixloom.loadgen.internal.experiment.Group;
 import org.mixloom.loadgen.internal.experiment.Plan;
 import org.mixloom.loadgen.internal.experiment.Point;
 import org.mixloom.loadgen.internal.measure.Ledger;
-import org.mixloom.loadgen.internal.measure.Times;
 import org.mixloom.loadgen.internal.report.Report;
 import org.mixloom.loadgen.internal.report.RunInfo;
 
@@ -40,8 +32,9 @@ public final class Results {
     public static final List<String> HEADLINE =
             List.of("sent", "delivered", "throughput_mb_s", "latency_mean_s", "entropy_mean_bits");
 
-    private static final String POINT = "point";
-    private static final double[] TAIL = {0.995, 0.999, 0.9999, 1};
+    static final String POINT = "point";
+    private static final String SETTINGS = "experiment.conf";
+    private static final String HEADING = "# To repeat this run: mixloom run experiment.conf";
 
     /** One repeat, from 1, of one point. */
     public record Run(Point point, int repeat) {}
@@ -50,6 +43,8 @@ public final class Results {
     private final Path folder;
     private final SortedMap<Run, Outcome> outcomes = new TreeMap<>(
             Comparator.comparingInt((Run run) -> run.point().number()).thenComparingInt(Run::repeat));
+    private final SortedMap<Integer, Distributions> distributions = new TreeMap<>();
+    private boolean saved;
     private final List<String> undrawn = new ArrayList<>();
     private final List<Path> parts = new ArrayList<>();
 
@@ -57,9 +52,13 @@ public final class Results {
     public Results(Plan plan, Path folder) throws IOException {
         this.plan = plan;
         this.folder = folder;
-        Files.createDirectories(folder);
-        Files.writeString(
-                folder.resolve("experiment.conf"), "# To repeat this run: mixloom run experiment.conf\n" + plan.text());
+        Path settings = Files.createDirectories(folder).resolve(SETTINGS);
+        if (Files.exists(settings) && !isOurs(settings)) {
+            throw new SettingsException(
+                    settings + " is not from an earlier run, and would be overwritten. Give --out another folder.");
+        }
+        Report.remove(folder);
+        Files.writeString(settings, HEADING + "\n" + plan.text());
     }
 
     public synchronized MessageLog messages(Run run) throws IOException {
@@ -69,8 +68,23 @@ public final class Results {
         return new MessageLog(run, file);
     }
 
+    /** One that comes after {@link #save} is too late. */
     public synchronized void add(Run run, Outcome outcome) {
-        outcomes.put(run, outcome);
+        if (saved) {
+            return;
+        }
+        distributions
+                .computeIfAbsent(run.point().number(), unused -> new Distributions(run.point()))
+                .add(run.repeat(), outcome);
+        outcomes.put(
+                run,
+                new Outcome(
+                        outcome.figures(),
+                        outcome.series(),
+                        Map.of(),
+                        List.of(),
+                        outcome.notes(),
+                        outcome.interrupted()));
     }
 
     /** For each point that ran, its number, its swept keys and the means of its measures. */
@@ -89,11 +103,20 @@ public final class Results {
     /** What a reader must know. */
     public synchronized List<String> notes() {
         var notes = new LinkedHashSet<>(plan.warnings());
-        int planned = plan.points().stream()
-                .mapToInt(point -> point.experiment().repeats())
-                .sum();
-        if (outcomes.size() < planned) {
-            notes.add("These results are partial: " + outcomes.size() + " of " + planned + " runs gave figures.");
+        long whole = outcomes.values().stream()
+                .filter(outcome -> !outcome.interrupted())
+                .count();
+        if (whole < plan.runs()) {
+            notes.add("These results are partial: " + whole + " of " + plan.runs() + " runs finished with figures.");
+        }
+        List<String> limited = outcomes.entrySet().stream()
+                .filter(run -> run.getValue().figures().getOrDefault("generator_limited", 0.0) > 0)
+                .map(run -> String.valueOf(run.getKey().point().number()))
+                .distinct()
+                .toList();
+        if (!limited.isEmpty()) {
+            notes.add("The generator was short of processor time, so the network may do better than measured at point"
+                    + (limited.size() > 1 ? "s " : " ") + String.join(", ", limited) + ".");
         }
         outcomes.values().forEach(outcome -> notes.addAll(outcome.notes()));
         for (Experiment.Ratio ratio : plan.base().ratios()) {
@@ -108,6 +131,7 @@ public final class Results {
     }
 
     public synchronized void save() throws IOException {
+        saved = true;
         var first = new ArrayList<>(List.of(POINT));
         first.addAll(plan.points().get(0).labels().keySet());
         HEADLINE.forEach(name -> first.addAll(repeated() ? List.of(name, name + INTERVAL) : List.of(name)));
@@ -115,13 +139,19 @@ public final class Results {
         rows().forEach(results::add);
         results.save(folder.resolve("results.csv"));
         saveSeries();
-        saveLatencies();
-        saveDwells();
+        Distributions.save(distributions.values(), folder);
         saveMessages();
         String mode = plan.base().simulate() ? "simulated" : "real";
         RunInfo.of(plan.base().seed(), mode, plan.used(), notes()).write(folder);
         if (!outcomes.isEmpty()) {
             undrawn.addAll(Report.write(folder));
+        }
+    }
+
+    private static boolean isOurs(Path settings) throws IOException {
+        try (var in = Files.newInputStream(settings)) {
+            // An editor may have put a byte order mark first.
+            return new String(in.readNBytes(2 * HEADING.length()), StandardCharsets.UTF_8).contains(HEADING);
         }
     }
 
@@ -165,62 +195,6 @@ public final class Results {
             sheet.add(row);
         }));
         sheet.save(folder.resolve("timeseries.csv"));
-    }
-
-    private void saveLatencies() throws IOException {
-        var sheet = new Sheet(List.of(POINT, "group", "quantile", "latency_s"));
-        var text = new ByteArrayOutputStream();
-        var log = new HistogramLogWriter(new PrintStream(text, true, StandardCharsets.UTF_8));
-        log.outputLogFormatVersion();
-        log.outputLegend();
-        for (Point point : plan.points()) {
-            var merged = new LinkedHashMap<String, Times>();
-            of(point)
-                    .forEach(outcome -> outcome.latencies()
-                            .forEach((group, times) -> merged.computeIfAbsent(group, unused -> new Times())
-                                    .add(times)));
-            merged.values().removeIf(times -> times.count() == 0);
-            merged.forEach((group, times) -> DoubleStream.concat(
-                            IntStream.range(0, 100).mapToDouble(step -> step / 100.0), Arrays.stream(TAIL))
-                    .forEach(quantile -> sheet.add(Map.of(
-                            POINT,
-                            point.number(),
-                            "group",
-                            group,
-                            "quantile",
-                            quantile,
-                            "latency_s",
-                            times.quantileSeconds(quantile)))));
-            Times all = merged.get(Group.ALL);
-            if (all != null) {
-                Histogram histogram = all.histogram();
-                histogram.setTag("p" + point.number());
-                log.outputIntervalHistogram(
-                        0, (double) point.experiment().duration().toMillis() / 1000, histogram);
-            }
-        }
-        sheet.save(folder.resolve("latency.csv"));
-        Files.write(folder.resolve("latency.hlog"), text.toByteArray());
-    }
-
-    private void saveDwells() throws IOException {
-        var sheet = new Sheet(List.of(POINT, "mix", "messages"));
-        for (Point point : plan.points()) {
-            List<Outcome> repeats = of(point);
-            for (int mix = 0;
-                    !repeats.isEmpty() && mix < repeats.get(0).dwells().size();
-                    mix++) {
-                var times = new Times();
-                for (Outcome outcome : repeats) {
-                    times.add(outcome.dwells().get(mix));
-                }
-                var figures = new LinkedHashMap<>(
-                        Map.of(POINT, (double) point.number(), "mix", mix + 1.0, "messages", (double) times.count()));
-                times.describe("dwell", figures);
-                sheet.add(figures);
-            }
-        }
-        sheet.save(folder.resolve("dwell.csv"));
     }
 
     private void saveMessages() throws IOException {

@@ -6,6 +6,7 @@ import java.util.List;
 import org.mixloom.api.GlobalId;
 import org.mixloom.core.internal.directory.DirectoryFeed;
 import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.loadgen.internal.experiment.Experiment;
 
 /** Networks whose mixes are in other processes. The command line knows how to start and reach them. */
@@ -15,6 +16,9 @@ public interface Deployments {
         NetworkSettings network();
 
         DirectoryFeed directory();
+
+        /** The file of a client that may enter it. */
+        NodeSettings client();
 
         /** The admitted mixes, in the operator's order. */
         List<GlobalId> mixes();

@@ -18,6 +18,7 @@ final class Progress implements AutoCloseable {
 
     private final PrintWriter log;
     private final ProgressBar bar;
+    private String shownLine = "";
 
     Progress(int runs, PrintWriter log) {
         this.log = log;
@@ -26,8 +27,7 @@ final class Progress implements AutoCloseable {
                 .setUnit(" runs", STEPS)
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(terminal ? 250 : 10_000)
-                .setConsumer(new DelegatingProgressBarConsumer(
-                        line -> log.format(terminal ? "\r%s" : "%s%n", line).flush(), WIDTH))
+                .setConsumer(new DelegatingProgressBarConsumer(this::show, WIDTH))
                 .build();
     }
 
@@ -46,5 +46,12 @@ final class Progress implements AutoCloseable {
         if (terminal) {
             log.println();
         }
+    }
+
+    private synchronized void show(String line) {
+        if (!line.equals(shownLine)) {
+            log.format(terminal ? "\r%s" : "%s%n", line).flush();
+        }
+        shownLine = line;
     }
 }

@@ -16,6 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.mixloom.api.Board;
 import org.mixloom.api.GlobalId;
@@ -25,7 +26,9 @@ import org.mixloom.core.internal.directory.DirectoryFeed;
 import org.mixloom.core.internal.directory.EntryStore;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.driver.Driver;
+import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.driver.ThreadDriver;
+import org.mixloom.core.internal.link.LinkRules;
 import org.mixloom.core.internal.link.Transports;
 import org.mixloom.core.internal.mix.MixObserver;
 import org.mixloom.core.internal.node.Client;
@@ -33,6 +36,7 @@ import org.mixloom.core.internal.node.Environment;
 import org.mixloom.core.internal.node.Mix;
 import org.mixloom.core.internal.node.MixAddresses;
 import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.loadgen.internal.experiment.Experiment;
 import org.mixloom.loadgen.internal.experiment.Point;
 import org.mixloom.loadgen.internal.measure.CpuReading;
@@ -60,10 +64,12 @@ final class RealBed implements Testbed {
     private final DirectoryFeed feed;
     private final Transports transports;
     private final LinkShaper shaper;
+    private final Optional<NodeSettings> clientFile;
 
     /** Takes over the deployment, if there is one, in place of mixes of its own. */
     RealBed(Point point, long seed, Optional<Deployments.Deployment> deployment) {
         experiment = point.experiment();
+        clientFile = deployment.map(Deployments.Deployment::client);
         var seeds = new SplittableRandom(seed);
         if (deployment.isPresent()) {
             network = deployment.get().network();
@@ -125,14 +131,23 @@ final class RealBed implements Testbed {
     @Override
     public Client startClient(Seat seat) {
         Transport link = seat.wiring().apply(shaped(transports.clientLink(), seat.place(), seat.counters()));
+        var plain = new Transports(link, link);
+        Supplier<Scope> scope = () ->
+                new Scope(driver, driver.newLane("link-rules"), driver.newRandom(), seat.counters(), feed.board());
         var env = new Environment(
                 driver,
-                new Transports(link, link),
+                clientFile
+                        .map(node -> LinkRules.apply(plain, node, network, scope))
+                        .orElse(plain),
                 feed,
                 seat.network(),
                 experiment.node().resources(),
                 seat.counters());
-        return Client.start(env, EntryStore.inMemory(), seat.entry(), Simulation.ENTRY_PATIENCE);
+        return Client.start(
+                env,
+                EntryStore.inMemory(),
+                seat.entry().or(() -> clientFile.flatMap(NodeSettings::entry)),
+                Simulation.ENTRY_PATIENCE);
     }
 
     @Override

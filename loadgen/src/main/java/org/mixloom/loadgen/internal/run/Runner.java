@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -11,19 +13,24 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import org.mixloom.loadgen.internal.experiment.Experiment;
 import org.mixloom.loadgen.internal.experiment.Plan;
 import org.mixloom.loadgen.internal.experiment.Point;
 import org.mixloom.loadgen.internal.results.MessageLog;
+import org.mixloom.loadgen.internal.results.Outcome;
 import org.mixloom.loadgen.internal.results.Results;
 
 /** Runs all points of a plan and saves what they gave. Simulated points run side by side, real ones in turn. */
 public final class Runner {
+    /** A signal leaves the process under five seconds, in which the results must be saved whatever a run is busy with. */
+    private static final long GRACE_MILLIS = 2000;
+
     private final Plan plan;
     private final Deployments deployments;
     private final PrintWriter log;
-    private volatile boolean stopped;
+    private final CompletableFuture<Void> stop = new CompletableFuture<>();
 
     /** Progress goes to the log. */
     public Runner(Plan plan, Deployments deployments, PrintWriter log) {
@@ -34,7 +41,7 @@ public final class Runner {
 
     /** Makes {@link #run} save what it has and return. Any thread may call it. */
     public void stop() {
-        stopped = true;
+        stop.complete(null);
     }
 
     /** Runs them, and fills the folder. If a point fails, those that finished are saved before its failure is thrown. */
@@ -43,47 +50,73 @@ public final class Runner {
         var results = new Results(plan, folder);
         int threads = plan.base().simulate() ? Runtime.getRuntime().availableProcessors() : 1;
         ExecutorService pool = Executors.newFixedThreadPool(threads);
-        var running = new ArrayList<CompletableFuture<Void>>();
-        try (var progress = new Progress(
-                plan.points().stream()
-                        .mapToInt(point -> point.experiment().repeats())
-                        .sum(),
-                log)) {
+        var failure = new CompletableFuture<Void>();
+        try (var progress = new Progress(plan.runs(), log)) {
+            var running = new ArrayList<CompletableFuture<Void>>();
+            Duration slot = Duration.ZERO;
             for (Point point : plan.points()) {
+                Experiment experiment = point.experiment();
                 // Every point draws the same seeds, so that points differ by their settings alone.
-                var seeds = new SplittableRandom(point.experiment().seed());
-                for (int repeat = 1; repeat <= point.experiment().repeats(); repeat++) {
+                var seeds = new SplittableRandom(experiment.seed());
+                for (int repeat = 1; repeat <= experiment.repeats(); repeat++) {
                     var run = new Results.Run(point, repeat);
                     SplittableRandom own = seeds.split();
-                    running.add(CompletableFuture.runAsync(() -> trial(run, own, results, progress.next()), pool)
-                            .whenComplete((done, problem) -> {
-                                if (problem != null) {
-                                    stop();
+                    Optional<Instant> start = experiment.startAfter(slot);
+                    slot = slot.plus(experiment.slot());
+                    running.add(CompletableFuture.runAsync(() -> trial(run, own, start, results, progress.next()), pool)
+                            .exceptionally(problem -> {
+                                // Ctrl-C also ends the nodes' processes, which is no failure.
+                                if (!stop.isDone()) {
+                                    failure.completeExceptionally(problem);
                                 }
+                                stop();
+                                return null;
                             }));
                 }
             }
-            CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
-                    .join();
+            var all = CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new));
+            CompletableFuture.anyOf(all, stop).join();
+            all.completeOnTimeout(null, GRACE_MILLIS, TimeUnit.MILLISECONDS).join();
+            failure.getNow(null);
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         } finally {
-            pool.shutdown();
+            pool.shutdownNow();
             results.save();
         }
+        awaitEnd(pool);
         return results;
     }
 
-    private void trial(Results.Run run, SplittableRandom seeds, Results results, DoubleConsumer progress) {
-        if (stopped) {
+    /** A run that was cut off still has processes to end and their keys to delete. */
+    private static void awaitEnd(ExecutorService pool) {
+        try {
+            pool.awaitTermination(GRACE_MILLIS / 2, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void trial(
+            Results.Run run,
+            SplittableRandom seeds,
+            Optional<Instant> start,
+            Results results,
+            DoubleConsumer progress) {
+        if (stop.isDone()) {
             return;
         }
         try (MessageLog messages = results.messages(run);
                 Testbed bed = testbed(run.point(), seeds.nextLong())) {
-            new Trial(run.point(), bed, seeds.nextLong(), messages, () -> stopped)
-                    .run(progress)
-                    .ifPresent(outcome -> results.add(run, outcome));
-            progress.accept(1);
+            Optional<Outcome> outcome =
+                    new Trial(run.point(), bed, seeds.nextLong(), messages, stop::isDone).run(start, progress);
+            messages.finish();
+            // The counts of a shorter run would spoil the means of whole ones.
+            outcome.filter(given -> !given.interrupted() || run.repeat() == 1)
+                    .ifPresent(given -> results.add(run, given));
+            if (!stop.isDone()) {
+                progress.accept(1);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

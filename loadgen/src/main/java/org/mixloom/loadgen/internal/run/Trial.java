@@ -19,6 +19,7 @@ import org.mixloom.api.GlobalId;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.driver.Driver;
+import org.mixloom.core.internal.driver.Lane;
 import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.mix.MixObserver;
 import org.mixloom.core.internal.node.Client;
@@ -59,11 +60,13 @@ final class Trial {
     private final int prebuilt;
     private final List<Dwell> dwells = new ArrayList<>();
     private final List<Source> sources = new ArrayList<>();
+    private final List<Lane> lanes = new ArrayList<>();
     private final List<Map<String, Double>> series = new ArrayList<>();
     private final List<String> notes;
     private final Duration patience;
     private final Optional<AnonymityMeter> meter;
     private Ledger ledger = new Ledger(List.of());
+    private boolean interrupted;
 
     /** What is read at both ends of the window. */
     private record Reading(long time, Map<String, Double> counters, Optional<CpuReading> cpu) {}
@@ -88,10 +91,11 @@ final class Trial {
     }
 
     /** Empty if it was stopped before the window opened. */
-    Optional<Outcome> run(DoubleConsumer progress) throws IOException {
+    Optional<Outcome> run(Optional<Instant> startAt, DoubleConsumer progress) throws IOException {
         Plan.checkCarries(point, bed.network());
         startMixes();
         startClients();
+        startAt.ifPresent(this::awaitStart);
         long start = startLoad();
         long from = start + experiment.warmUp().toNanos();
         long until = from + experiment.duration().toNanos();
@@ -114,11 +118,12 @@ final class Trial {
         Reading last = read();
         // The load goes on, or the last messages would wait in emptier pools than the rest.
         drain(experiment.drain().orElse(patience.plus(experiment.duration().dividedBy(4))));
-        if (stopped.getAsBoolean()) {
-            notes.add("Point " + point.number()
-                    + " was interrupted, so messages that were on their way count as undelivered.");
-        }
         long span = Math.min(last.time(), until) - from;
+        interrupted = stopped.getAsBoolean();
+        if (interrupted) {
+            notes.add("Point " + point.number() + " was interrupted after " + span / 1_000_000_000
+                    + " s of its duration. Messages on their way count as undelivered, and have no latency.");
+        }
         return span <= 0 ? Optional.empty() : Optional.of(outcome(tally.figures((double) span / 1e9), first, last));
     }
 
@@ -188,6 +193,7 @@ final class Trial {
                 client.ready().thenRun(ready::incrementAndGet);
                 var scope = new Scope(
                         driver, driver.newLane("load"), new SeededRandom(seeds.split()), counters, bed.board());
+                lanes.add(scope.lane());
                 sources.add(new Source(
                         scope,
                         new Source.Role(crowd.load().name(), number, index, crowd.socket()),
@@ -218,23 +224,28 @@ final class Trial {
                 : meter.map(watching -> watching.watchClient(client, link)).orElse(link);
     }
 
-    private long startLoad() {
-        Duration wait = experiment
-                .startAt()
-                .filter(text -> !experiment.simulate())
-                .map(text -> Duration.between(driver.wallClock(), Instant.parse(text)))
-                .orElse(Duration.ZERO);
-        if (wait.isNegative()) {
-            notes.add("The time in start-at had passed, so the load began at once.");
-        } else {
-            await(() -> false, wait);
+    private void awaitStart(Instant time) {
+        if (driver.wallClock().isAfter(time)) {
+            notes.add(
+                    "The time that start-at gives point " + point.number()
+                            + " had passed, so its load was out of step with other generators. Start later, or raise start-gap.");
         }
+        while (!await(() -> !driver.wallClock().isBefore(time), patience)) {
+            // The calendar may be set meanwhile, so the span is not worked out beforehand.
+        }
+    }
+
+    private long startLoad() {
         // Leaves time to set every client's timer, and the window, before the first is due.
         long start = driver.now() + (experiment.simulate() ? 1 : SETTLE.toNanos() / 3);
         Iterator<Source> each = sources.iterator();
         for (Crowd crowd : point.crowds()) {
             for (int index = 0; index < crowd.clients() && each.hasNext(); index++) {
-                each.next().startAt(start + crowd.startNanos(seeds), crowd.workload());
+                long planned = start + crowd.startNanos(seeds);
+                each.next()
+                        .startAt(
+                                planned,
+                                experiment.simulate() ? crowd.workload() : Punctual.of(crowd.workload(), planned));
             }
         }
         return start;
@@ -266,8 +277,12 @@ final class Trial {
 
     private void drain(Duration quiet) {
         long limit = driver.now() + 10 * (experiment.duration().toNanos() + quiet.toNanos());
-        // On a real clock, a message that was due within the window may not have been sent yet.
-        await(() -> false, experiment.simulate() || prebuilt > 0 ? Duration.ZERO : SETTLE.dividedBy(3));
+        if (!experiment.simulate() && prebuilt == 0) {
+            // A message that was due within the window may not have been sent yet, nor its load started.
+            var behind = new AtomicInteger(lanes.size());
+            lanes.forEach(lane -> lane.schedule(1, () -> lane.schedule(1, behind::decrementAndGet)));
+            awaitWhileChanging(() -> behind.get() == 0, behind::get, quiet);
+        }
         awaitWhileChanging(() -> tally.awaited() <= 0 || driver.now() > limit, tally::arrivals, quiet);
     }
 
@@ -311,13 +326,14 @@ final class Trial {
         if (sent > 0 && tally.arrivals() == 0 && tally.bytes() == 0) {
             notes.add("Point " + point.number() + " delivered nothing. Its counters may say why"
                     + (experiment.clientFile().isPresent()
-                            ? ", and a deployed mix needs load-sink.enabled = true."
+                            ? ". The last mixes need load-sink.enabled = true, and the client's file any token that the network asks for."
                             : "."));
         }
         if (last.counters().keySet().stream().anyMatch(name -> name.startsWith("count.faults."))) {
             notes.add("At point " + point.number() + " a plug-in threw an exception. The log has it.");
         }
-        return new Outcome(withRatios(figures), series, prebuilt > 0 ? Map.of() : tally.latencies(), mixes, notes);
+        return new Outcome(
+                withRatios(figures), series, prebuilt > 0 ? Map.of() : tally.latencies(), mixes, notes, interrupted);
     }
 
     private Map<String, Double> withRatios(Map<String, Double> figures) {

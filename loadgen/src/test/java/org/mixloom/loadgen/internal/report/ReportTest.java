@@ -131,6 +131,9 @@ class ReportTest {
         assertThat(merged.timeSeries().rows().get(0).number("delivered")).isEqualTo(20);
         assertThat(merged.info().notes())
                 .anyMatch(note -> note.contains("cannot be merged") && note.contains("fairness"));
+        assertThat(merged.info().notes())
+                .anyMatch(note -> note.contains("same seed"))
+                .anyMatch(note -> note.contains("no common start-at"));
         assertThat(Report.write(out)).isEmpty();
     }
 

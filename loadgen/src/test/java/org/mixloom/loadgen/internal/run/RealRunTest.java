@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mixloom.loadgen.internal.run.Runs.figure;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.loadgen.internal.experiment.Experiment;
 
 class RealRunTest {
     @TempDir
@@ -32,5 +38,33 @@ class RealRunTest {
                 .get(0);
         assertThat(figure(row, "delivered")).isEqualTo(400);
         assertThat(row).containsKey("mix_cpu_ns_per_byte").doesNotContainKey("latency_mean_s");
+    }
+
+    @Test
+    void aRunThatHangsCannotKeepTheFinishedOnesFromBeingSaved() throws IOException {
+        var runner = new AtomicReference<Runner>();
+        var hanging = new Deployments() {
+            @Override
+            public Deployment start(NetworkSettings network, Experiment.Node node) throws IOException {
+                runner.get().stop();
+                try {
+                    Thread.sleep(Long.MAX_VALUE);
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                }
+                throw new InterruptedIOException();
+            }
+
+            @Override
+            public Deployment join(Path clientFile) {
+                throw new UnsupportedOperationException();
+            }
+        };
+        var plan = Runs.plan(
+                "network { mixes = 1, sockets = datagrams, recoding = hybrid-channel }, duration = 10ms, sweep.processes = [false, true]");
+        runner.set(new Runner(plan, hanging, new PrintWriter(Writer.nullWriter())));
+
+        assertThat(runner.get().run(dir).notes()).anyMatch(note -> note.contains("partial: 1 of 2"));
+        assertThat(Files.readAllLines(dir.resolve("results.csv"))).hasSize(2);
     }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -164,14 +165,54 @@ class SimulatedRunTest {
                 .contains("reply,0.500000000,2000", "request,1.000000000,300");
     }
 
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {"1;a;5 | separator", "x,a,5 | the time must", "1,a,1.5 | whole number", "1,,5 | client is missing"
-            })
-    void aBadRowOfATraceIsRefusedWithItsLine(String row, String cause) throws IOException {
-        String text = traceOf("0,a,1\n\n" + row + "\n");
-        assertThatThrownBy(() -> Runs.plan(text)).hasMessageContaining("line 3").hasMessageContaining(cause);
+    @Test
+    void rowsOfATracePastTheDurationAreAnnounced() throws IOException {
+        String text = traceOf("1,a,5\n12.5,a,5\n");
+
+        assertThat(Runs.plan(text).warnings()).singleElement().asString().contains("until 12.5 s");
+        assertThat(Runs.plan(text, "warm-up=3s").warnings()).isEmpty();
+    }
+
+    @Test
+    void tooManyPointsOrRunsAreRefusedBeforeTheyAreMade() {
+        String hundred = IntStream.rangeClosed(1, 100).boxed().toList().toString();
+
+        assertThatThrownBy(() -> Runs.plan(
+                        "sweep { clients = %1$s, seed = %1$s, load.rate = %1$s, repeats = %1$s, load.size = %1$s }"
+                                .formatted(hundred)))
+                .hasMessageContaining("more than 10000 points");
+        assertThatThrownBy(() -> Runs.plan("repeats = 10000, sweep { clients = %1$s, seed = %1$s }".formatted(hundred)))
+                .hasMessageContaining("more than 100000 runs");
+    }
+
+    @Test
+    void aSweepSaysAWarningOnceAndWhereItOverrulesTheCommandLine() {
+        String text =
+                "network.recoding = sphinx, sweep.network.strategy = [basic-batch, basic-pool]\n sweep.case = [{ label = a, clients = 2 }]";
+
+        assertThat(Runs.plan(text, "clients=3").warnings())
+                .satisfiesExactly(
+                        held -> assertThat(held).contains("basic-batch or basic-pool may never deliver"),
+                        overruled -> assertThat(overruled).contains("also sets clients"));
+    }
+
+    @Test
+    void aPlotOutlivesFixingOneOfItsSweptKeys() throws IOException {
+        String text =
+                "simulate = true, duration = 1s, sweep { clients = [1, 2], load.rate = [5] }, plots = [{ x = clients, y = sent, series = load.rate }]";
+        Runs.run(Runs.plan(text, "load.rate=7"), dir);
+
+        assertThat(dir.resolve("plot-1.svg")).content().contains("rate 7");
+    }
+
+    @Test
+    void aRunReplacesItsOwnSettingsButNotAUsersFile() throws IOException {
+        simulate("duration = 1s", dir);
+        simulate("duration = 1s", dir);
+        Path own = Files.writeString(dir.resolve("experiment.conf"), "clients = 2");
+
+        assertThatThrownBy(() -> simulate("duration = 1s", dir)).hasMessageContaining("would be overwritten");
+        assertThat(own).hasContent("clients = 2");
     }
 
     private String traceOf(String content) throws IOException {

@@ -1,0 +1,130 @@
+package org.mixloom.loadgen.internal.results;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogWriter;
+import org.mixloom.loadgen.internal.experiment.Group;
+import org.mixloom.loadgen.internal.experiment.Point;
+import org.mixloom.loadgen.internal.measure.Times;
+
+/**
+ * The latencies and dwell times of one point, pooled over its repeats. Histograms take some hundred kilobytes each, so
+ * only what the files need is kept once the last repeat is in.
+ */
+final class Distributions {
+    private static final double[] QUANTILES = DoubleStream.concat(
+                    IntStream.range(0, 100).mapToDouble(step -> step / 100.0), DoubleStream.of(0.995, 0.999, 0.9999, 1))
+            .toArray();
+
+    private final Point point;
+    private final Map<String, Times> latencies = new LinkedHashMap<>();
+    private final List<Times> dwells = new ArrayList<>();
+    private final SortedMap<Integer, Outcome> early = new TreeMap<>();
+    private final Map<String, double[]> quantiles = new LinkedHashMap<>();
+    private final List<Map<String, Double>> dwellRows = new ArrayList<>();
+    private final ByteArrayOutputStream logLine = new ByteArrayOutputStream(0);
+    private int pooled;
+
+    Distributions(Point point) {
+        this.point = point;
+    }
+
+    /** Repeats are pooled in their order, so that sums round alike on any number of cores. */
+    void add(int repeat, Outcome outcome) {
+        early.put(repeat, outcome);
+        while (early.containsKey(pooled + 1)) {
+            pool(Objects.requireNonNull(early.remove(++pooled)));
+        }
+        if (pooled == point.experiment().repeats()) {
+            condense();
+        }
+    }
+
+    /** Writes latency.csv, latency.hlog and dwell.csv. */
+    static void save(Collection<Distributions> points, Path folder) throws IOException {
+        var latency = new Sheet(List.of(Results.POINT, "group", "quantile", "latency_s"));
+        var dwell = new Sheet(List.of(Results.POINT, "mix", "messages"));
+        var text = new ByteArrayOutputStream();
+        HistogramLogWriter log = logTo(text);
+        log.outputLogFormatVersion();
+        log.outputLegend();
+        for (Distributions each : points) {
+            each.condense();
+            each.quantiles.forEach((group, seconds) -> {
+                for (int at = 0; at < QUANTILES.length; at++) {
+                    latency.add(Map.of(
+                            Results.POINT,
+                            each.point.number(),
+                            "group",
+                            group,
+                            "quantile",
+                            QUANTILES[at],
+                            "latency_s",
+                            seconds[at]));
+                }
+            });
+            each.dwellRows.forEach(dwell::add);
+            each.logLine.writeTo(text);
+        }
+        latency.save(folder.resolve("latency.csv"));
+        dwell.save(folder.resolve("dwell.csv"));
+        Files.write(folder.resolve("latency.hlog"), text.toByteArray());
+    }
+
+    private void pool(Outcome outcome) {
+        outcome.latencies()
+                .forEach((group, times) ->
+                        latencies.computeIfAbsent(group, unused -> new Times()).add(times));
+        for (int mix = 0; mix < outcome.dwells().size(); mix++) {
+            if (mix == dwells.size()) {
+                dwells.add(new Times());
+            }
+            dwells.get(mix).add(outcome.dwells().get(mix));
+        }
+    }
+
+    private void condense() {
+        early.values().forEach(this::pool);
+        early.clear();
+        latencies.values().removeIf(times -> times.count() == 0);
+        latencies.forEach((group, times) -> quantiles.put(
+                group, Arrays.stream(QUANTILES).map(times::quantileSeconds).toArray()));
+        Times all = latencies.get(Group.ALL);
+        if (all != null) {
+            Histogram histogram = all.histogram();
+            histogram.setTag("p" + point.number());
+            logTo(logLine)
+                    .outputIntervalHistogram(
+                            0, (double) point.experiment().duration().toMillis() / 1000, histogram);
+        }
+        for (Times times : dwells) {
+            var row = new LinkedHashMap<>(
+                    Map.of(Results.POINT, (double) point.number(), "mix", dwellRows.size() + 1.0, "messages", (double)
+                            times.count()));
+            times.describe("dwell", row);
+            dwellRows.add(row);
+        }
+        latencies.clear();
+        dwells.clear();
+    }
+
+    private static HistogramLogWriter logTo(ByteArrayOutputStream text) {
+        return new HistogramLogWriter(new PrintStream(text, true, StandardCharsets.UTF_8));
+    }
+}
