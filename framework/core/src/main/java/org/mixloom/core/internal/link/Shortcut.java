@@ -1,7 +1,6 @@
 package org.mixloom.core.internal.link;
 
 import java.util.function.BooleanSupplier;
-import org.mixloom.api.Capability;
 import org.mixloom.core.internal.driver.Driver;
 import org.mixloom.core.internal.settings.NetworkSettings;
 
@@ -15,7 +14,7 @@ public final class Shortcut {
     public Shortcut(Driver driver, NetworkSettings network) {
         this.driver = driver;
         // Where messages wait anyway there is nothing to gain, and a link must not wait while a large pool flushes.
-        this.prompt = network.mixingDelay().isZero() && !network.strategy().has(Capability.MAY_HOLD_FOREVER);
+        this.prompt = network.forwardsAtOnce();
     }
 
     /** Queues that many bytes, and returns what the queueing does. The caller holds no lock. */

@@ -147,6 +147,11 @@ public record NetworkSettings(
         return hops.orElse(Math.min(3, mixes));
     }
 
+    /** Whether mixes pass each message on as it comes. */
+    public boolean forwardsAtOnce() {
+        return mixingDelay().isZero() && !strategy.has(Capability.MAY_HOLD_FOREVER);
+    }
+
     public Duration directoryLifetime() {
         return epoch.multipliedBy(directoryEpochs);
     }

@@ -196,14 +196,9 @@ public record NodeSettings(
         return advertised().filter(address -> address.port() != 0 && !isWildcard(Optional.of(address)));
     }
 
-    /** Where others reach a mix. Like the next two, it is present if {@link #listen} is. */
+    /** Where others reach a mix. Like the next, it is present if {@link #listen} is. */
     public Optional<HostPort> advertised() {
         return advertise.or(() -> listen);
-    }
-
-    /** Where a mix listens for other mixes when the two links differ. Port 0 stays 0: any free port. */
-    public Optional<HostPort> mixListening() {
-        return mixListen.or(() -> listen.map(NodeSettings::nextPort));
     }
 
     /** Where other mixes reach it when the two links differ. */

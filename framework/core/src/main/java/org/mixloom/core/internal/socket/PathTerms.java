@@ -12,7 +12,13 @@ import org.mixloom.core.internal.settings.NetworkSettings;
  * @param mixingDelay at one mix
  */
 public record PathTerms(
-        boolean orderedAndReliable, boolean channels, int window, long mixingDelay, int hops, long giveUpAfter) {
+        boolean orderedAndReliable,
+        boolean channels,
+        int window,
+        long mixingDelay,
+        boolean forwardsAtOnce,
+        int hops,
+        long giveUpAfter) {
     private static final long SHORTEST_HOLD = Duration.ofMillis(20).toNanos();
 
     static PathTerms of(NetworkSettings network, int cellSize) {
@@ -22,6 +28,7 @@ public record PathTerms(
                 network.recoding().has(Capability.CONNECTION_BASED),
                 (int) Math.max(4, network.channelWindow().bytes() / cellSize),
                 delay,
+                network.forwardsAtOnce(),
                 network.routeLength(),
                 network.resending().giveUpAfter().toNanos() + 40L * network.routeLength() * delay);
     }

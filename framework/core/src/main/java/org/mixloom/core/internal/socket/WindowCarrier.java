@@ -18,12 +18,13 @@ final class WindowCarrier implements Carrier {
     // A client's loose datagrams are held back by its link instead, so they flow even where credit would stick in a
     // pool.
     private final boolean datagramsUseCredit;
-    private int inFlight;
+    private final FlightLimit flight;
     private int owed;
 
     WindowCarrier(SocketHost host, Multiplexer frames, Direction sends) {
         this.frames = frames;
         this.window = host.path().window();
+        this.flight = new FlightLimit(host.scope()::now, window, host.path().forwardsAtOnce());
         this.datagramsUseCredit = sends == Direction.REPLY;
     }
 
@@ -32,7 +33,7 @@ final class WindowCarrier implements Carrier {
         if (owed >= window / 4) {
             return Backlog.READY;
         }
-        boolean credit = inFlight < window;
+        boolean credit = flight.allowsMore();
         return frames.backlog(credit, credit || !datagramsUseCredit);
     }
 
@@ -40,11 +41,11 @@ final class WindowCarrier implements Carrier {
     public void write(ByteBuffer out) {
         int start = out.position();
         writePadding(out);
-        boolean credit = inFlight < window;
+        boolean credit = flight.allowsMore();
         boolean sequenced = frames.write(out, credit, credit || !datagramsUseCredit);
         if (sequenced || (datagramsUseCredit && out.position() > start + HEADER)) {
             out.put(start, (byte) 1);
-            inFlight++;
+            flight.sent();
         }
     }
 
@@ -58,8 +59,8 @@ final class WindowCarrier implements Carrier {
     @Override
     public boolean read(ByteBuffer in) throws RefusedException {
         owed += in.get() & 1;
-        inFlight -= Short.toUnsignedInt(in.getShort());
-        if (inFlight < 0 || owed > window) {
+        flight.credited(Short.toUnsignedInt(in.getShort()));
+        if (owed > window) {
             throw new RefusedException("window-violation");
         }
         return frames.read(in, true);
