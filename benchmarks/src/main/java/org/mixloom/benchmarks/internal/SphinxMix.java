@@ -42,7 +42,8 @@ public final class SphinxMix {
     private static final HostPort ANY_PORT = new HostPort("127.0.0.1", 0);
     private static final int PAYLOAD = 1007; // a Sphinx payload of 1 KiB
     private static final int PACKETS = 4_000;
-    private static final int WARM_UP_ROUNDS = 6;
+    // What runs once for each batch is compiled only after thousands of batches.
+    private static final int WARM_UP_ROUNDS = 24;
     private static final int ROUNDS = 7;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
@@ -94,7 +95,7 @@ public final class SphinxMix {
                         throw new IllegalStateException("packets were lost: " + counters.drops());
                     }
                     whole[Math.max(0, round)] = (processTime() - peer.time() - before) / 1e3 / PACKETS;
-                    alone[Math.max(0, round)] = microsToUnwrap(bare);
+                    alone[Math.max(0, round)] = (round % 4 == 0 || round > 0) ? microsToUnwrap(bare) : 0;
                 }
                 double mixed = WorkerScaling.median(whole);
                 double unwrapped = WorkerScaling.median(alone);

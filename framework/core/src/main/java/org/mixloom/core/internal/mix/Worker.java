@@ -21,7 +21,7 @@ import org.mixloom.core.internal.queue.Drain;
 /** One Layer 2 worker: runs the scheme's mix side, and opens and closes the channels that are its own. */
 final class Worker<K> extends LaneContext implements RecoderContext<K> {
     // A packet costs a public-key operation, so smaller batches share the load more evenly.
-    private static final int PACKET_BATCH_BYTES = 16 << 10;
+    private static final int PACKET_BATCH_BYTES = 32 << 10;
 
     /** What a worker knows of one channel. */
     static final class State {
