@@ -13,4 +13,12 @@ public interface Link {
 
     /** Closes without waiting for the peer. The handler then hears {@link LinkHandler#closed}. */
     void close();
+
+    /**
+     * Whether {@link LinkHandler#received} may go on to recode a few frames, and to run an application's handler, on the
+     * caller's thread. That saves waking another, and suits an event loop that holds no lock during the call.
+     */
+    default boolean lendsItsThread() {
+        return false;
+    }
 }

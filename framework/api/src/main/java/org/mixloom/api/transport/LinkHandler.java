@@ -4,8 +4,7 @@ import java.util.List;
 
 /**
  * The framework's end of a link. The transport calls {@link #opened} first. Calls of one method never overlap, but one
- * thread may be in {@link #received} while another is in {@link #poll}. None of them blocks. A call of
- * {@link #received} may go on to recode a few frames, and to call any {@link Link}, on the caller's thread.
+ * thread may be in {@link #received} while another is in {@link #poll}. None of them blocks.
  */
 public interface LinkHandler {
     /** The link is ready in both directions. */

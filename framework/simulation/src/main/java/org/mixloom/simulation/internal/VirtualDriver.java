@@ -73,6 +73,12 @@ public final class VirtualDriver implements Driver, Lane {
         return clock.schedule(delayNanos, whileOpen(task));
     }
 
+    /** Nothing runs while the caller does, which is all that it needs to know. */
+    @Override
+    public boolean isCurrent() {
+        return true;
+    }
+
     @Override
     public void runAndWait(Runnable task) {
         task.run();

@@ -215,6 +215,11 @@ abstract class LoopLink implements SourcedLink {
     }
 
     @Override
+    public final boolean lendsItsThread() {
+        return true;
+    }
+
+    @Override
     public final void close() {
         later(() -> end(Causes.CLOSED_HERE));
     }

@@ -65,7 +65,7 @@ final class EntryLink implements LinkHandler {
 
     @Override
     public boolean received(List<Frame> frames) {
-        shortcut.handOver(frames.size() * replySize, () -> replies.put(frames));
+        shortcut.handOver(control, frames.size() * replySize, () -> replies.put(frames));
         return replies.hasRoom(control.resume());
     }
 

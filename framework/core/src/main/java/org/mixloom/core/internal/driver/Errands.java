@@ -11,23 +11,28 @@ final class Errands {
 
         @Nullable
         ThreadLane next;
+
+        long restsUntil = System.nanoTime();
     }
 
     private final ThreadLocal<Runner> runners = ThreadLocal.withInitial(Runner::new);
 
     boolean after(BooleanSupplier handOver) {
         Runner runner = runners.get();
-        if (runner.willing) {
+        long start = System.nanoTime();
+        if (runner.willing || start - runner.restsUntil < 0) {
             return handOver.getAsBoolean();
         }
         runner.willing = true;
         try {
             boolean result = handOver.getAsBoolean();
-            long deadline = System.nanoTime() + ThreadLane.TURN_NANOS;
+            long deadline = start + ThreadLane.TURN_NANOS;
             for (ThreadLane lane = runner.next; lane != null && System.nanoTime() - deadline < 0; lane = runner.next) {
                 runner.next = null;
                 lane.takeTurn(deadline);
             }
+            // So a busy thread leaves most work to the lanes, and has time for its own.
+            runner.restsUntil = 2 * System.nanoTime() - start;
             return result;
         } finally {
             giveUp();

@@ -9,6 +9,9 @@ public interface Lane {
 
     Timer schedule(long delayNanos, Runnable task);
 
+    /** Whether the caller is one of its tasks. */
+    boolean isCurrent();
+
     /** Runs the task and returns when it has. For stopping. Called from the lane itself, it only queues the task. */
     void runAndWait(Runnable task);
 }

@@ -137,7 +137,8 @@ final class ThreadLane implements Lane {
         }
     }
 
-    private boolean isCurrent() {
+    @Override
+    public boolean isCurrent() {
         return Thread.currentThread().equals(running);
     }
 }

@@ -17,8 +17,10 @@ public final class Shortcut {
         this.prompt = network.forwardsAtOnce();
     }
 
-    /** Queues that many bytes, and returns what the queueing does. The caller holds no lock. */
-    public boolean handOver(int bytes, BooleanSupplier queueing) {
-        return (prompt && bytes > 0 && bytes <= MOST_BYTES) ? driver.followThrough(queueing) : queueing.getAsBoolean();
+    /** Queues that many bytes, which the link has just received, and returns what the queueing does. */
+    public boolean handOver(LinkControl from, int bytes, BooleanSupplier queueing) {
+        return (prompt && bytes <= MOST_BYTES && from.lendsItsThread())
+                ? driver.followThrough(queueing)
+                : queueing.getAsBoolean();
     }
 }

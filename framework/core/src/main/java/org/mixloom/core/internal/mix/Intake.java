@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import org.mixloom.api.Direction;
 import org.mixloom.api.Message;
-import org.mixloom.core.internal.link.Shortcut;
 import org.mixloom.core.internal.queue.LayerQueue;
 import org.mixloom.core.internal.settings.Resources;
 
@@ -20,10 +19,8 @@ final class Intake {
     // Never blocked, so that a channel can be ended while its cells cannot move. Each channel passes once.
     private final List<LayerQueue<Message>> aborts = new ArrayList<>();
     private final boolean channels;
-    private final Shortcut shortcut;
 
-    Intake(Resources resources, int workers, boolean channels, Shortcut shortcut) {
-        this.shortcut = shortcut;
+    Intake(Resources resources, int workers, boolean channels) {
         this.capacity = resources.queueSize().bytes();
         this.channels = channels;
         for (int worker = 0; worker < workers; worker++) {
@@ -47,11 +44,7 @@ final class Intake {
 
     /** Queues messages of one direction. Returns false if the producer must wait until it is woken. */
     boolean put(List<Message> batch, Direction direction, Runnable wakeProducer) {
-        int bytes = batch.isEmpty() ? 0 : batch.size() * batch.get(0).payload().length;
-        return shortcut.handOver(bytes, () -> distribute(batch, direction, wakeProducer));
-    }
 
-    private boolean distribute(List<Message> batch, Direction direction, Runnable wakeProducer) {
         if (!channels || workers() == 1) {
             queue(0, direction).put(batch);
             return queue(0, direction).hasRoom(wakeProducer);

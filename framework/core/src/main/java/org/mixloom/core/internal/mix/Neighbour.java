@@ -19,6 +19,7 @@ import org.mixloom.api.transport.LinkHandler;
 import org.mixloom.api.transport.Source;
 import org.mixloom.api.transport.SourcedLink;
 import org.mixloom.core.internal.link.LinkControl;
+import org.mixloom.core.internal.link.Shortcut;
 import org.mixloom.core.internal.queue.Batcher;
 
 /** A mix's end of one link: turns frames into messages, and knows the link's channels by their identifiers. */
@@ -43,6 +44,7 @@ final class Neighbour implements LinkHandler {
     private final Links links;
     private final Role role;
     private final LinkControl control;
+    private final Shortcut shortcut;
     private final Outbox outbox;
     private final Batcher<Frame> packets;
     private final Direction arriving;
@@ -62,6 +64,7 @@ final class Neighbour implements LinkHandler {
         this.links = links;
         this.role = role;
         this.control = control;
+        shortcut = new Shortcut(parts.env().driver(), parts.network());
         boolean downstream = role == Role.DOWNSTREAM;
         boolean pushesBack = parts.placement().inCascades() && (downstream || parts.hasChannels());
         outbox = role == Role.CLIENT ? new ClientOutbox(parts, control) : new MixOutbox(parts, control, pushesBack);
@@ -97,7 +100,10 @@ final class Neighbour implements LinkHandler {
                 messages.add(message);
             }
         }
-        return parts.intake().put(messages, arriving, control.resume());
+        return shortcut.handOver(
+                control,
+                messages.size() * arrivingSize,
+                () -> parts.intake().put(messages, arriving, control.resume()));
     }
 
     @Override

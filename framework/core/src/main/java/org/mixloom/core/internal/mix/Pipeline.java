@@ -10,7 +10,6 @@ import org.mixloom.api.recoding.Recoding;
 import org.mixloom.api.transport.Transport;
 import org.mixloom.core.internal.directory.NetworkView;
 import org.mixloom.core.internal.driver.Scope;
-import org.mixloom.core.internal.link.Shortcut;
 import org.mixloom.core.internal.node.Environment;
 import org.mixloom.core.internal.queue.MemoryBudget;
 import org.mixloom.core.internal.socket.PortTable;
@@ -37,10 +36,7 @@ public final class Pipeline<K> {
             Runnable keysChanged) {
         var budget = new MemoryBudget(env.resources().memoryBudget().bytes(), control);
         var intake = new Intake(
-                env.resources(),
-                env.resources().workerCount(env.driver().cores()),
-                scheme instanceof ChannelRecoding,
-                new Shortcut(env.driver(), env.network()));
+                env.resources(), env.resources().workerCount(env.driver().cores()), scheme instanceof ChannelRecoding);
         var users = new UserDatabase(control, env.network(), env.resources().maxChannels(), intake);
         parts = new MixParts(
                 env,

@@ -3,7 +3,6 @@ package org.mixloom.core.internal.node;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import org.mixloom.api.GlobalId;
 import org.mixloom.api.recoding.PacketRecoding;
 import org.mixloom.api.socket.Sockets;
@@ -23,7 +22,6 @@ public final class Client implements AutoCloseable {
     private final ClientStack stack;
     private final DirectoryWatch watch;
     private final MemoryBudget budget;
-    private volatile @Nullable Thread laneThread;
 
     private Client(Environment env, EntryStore store, Optional<GlobalId> entry, Duration entryPatience) {
         scope = env.newScope("client");
@@ -44,7 +42,7 @@ public final class Client implements AutoCloseable {
      */
     public static Client start(Environment env, EntryStore store, Optional<GlobalId> entry, Duration entryPatience) {
         var client = new Client(env, store, entry, entryPatience);
-        client.scope.lane().execute(() -> client.laneThread = Thread.currentThread());
+
         client.watch.follow(env.directory());
         return client;
     }
@@ -65,7 +63,7 @@ public final class Client implements AutoCloseable {
 
     /** Whether the caller is one of its handlers, during which nothing is sent. */
     public boolean isOnItsLane() {
-        return Thread.currentThread().equals(laneThread);
+        return scope.lane().isCurrent();
     }
 
     /** Resets all sockets and closes the links. */

@@ -39,6 +39,23 @@ class ThreadLaneTest {
     }
 
     @Test
+    void afterALongTurnItLeavesTheNextToTheLane() throws Exception {
+        var ranOn = new CompletableFuture<Thread>();
+        await().pollInSameThread().pollDelay(Duration.ZERO).until(() -> {
+            var first = new CompletableFuture<Thread>();
+            follow(() -> lane.execute(() -> {
+                LockSupport.parkNanos(300_000_000);
+                first.complete(Thread.currentThread());
+            }));
+            return first.get().equals(Thread.currentThread());
+        });
+
+        follow(() -> lane.execute(() -> ranOn.complete(Thread.currentThread())));
+
+        assertThat(ranOn.get().getName()).isEqualTo("test-lane");
+    }
+
+    @Test
     void itNeverWaitsForABusyLane() throws Exception {
         var release = new CompletableFuture<Void>();
         var ranOn = new CompletableFuture<Thread>();
