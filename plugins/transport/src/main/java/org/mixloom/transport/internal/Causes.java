@@ -6,6 +6,7 @@ import java.net.ConnectException;
 import java.net.PortUnreachableException;
 import java.net.UnknownHostException;
 import java.util.Arrays;
+import java.util.concurrent.RejectedExecutionException;
 import javax.net.ssl.SSLException;
 import org.mixloom.api.transport.TransportContext;
 import org.slf4j.Logger;
@@ -52,6 +53,9 @@ final class Causes {
                 return "the host name does not resolve";
             } else if (t instanceof ConnectException || t instanceof PortUnreachableException) {
                 return "cannot connect";
+            } else if (t instanceof RejectedExecutionException) {
+                // A dial met an event loop that is stopping.
+                return CLOSED_HERE;
             }
             if (t instanceof SSLException && String.valueOf(t.getMessage()).contains("CERTIFICATE_VERIFY_FAILED")) {
                 // QUIC does not pass on what the trust manager threw.

@@ -29,6 +29,7 @@ import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -71,7 +72,10 @@ final class Loops {
                 5,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(WAITING_NAMES),
-                new DefaultThreadFactory("mixloom-" + name + "-resolver", true));
+                new DefaultThreadFactory("mixloom-" + name + "-resolver", true),
+                (task, pool) -> {
+                    throw new UncheckedIOException(new LinkException("too many host names wait to be resolved"));
+                });
         resolver.allowCoreThreadTimeOut(true);
         // The framework decides how many links it dials.
         dialled = new LinkTable(context, Integer.MAX_VALUE, Integer.MAX_VALUE);

@@ -1,17 +1,18 @@
 package org.mixloom.transport.internal;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.netty.channel.epoll.Epoll;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.mixloom.testkit.transport.RecordingHandler;
 import org.mixloom.testkit.transport.TransportRig;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class TcpTest extends OverTcp<TcpPlugin.Settings> {
     TcpTest() {
@@ -32,6 +33,20 @@ class TcpTest extends OverTcp<TcpPlugin.Settings> {
                 .toList()
                 .forEach(RecordingHandler::awaitOpened);
         assertThat(listening.drops()).isEmpty();
+    }
+
+    @Test
+    void aDialThatMeetsAStoppingLoopIsNoError() throws Exception {
+        var rig = rig();
+        var loops = new Loops("stopping", 1, rig);
+        var loop = loops.next();
+        var failure = new CompletableFuture<Throwable>();
+        loop.execute(() -> {
+            loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+            loops.tcp(loop).handler(Loops.onFailure(e -> {})).register().addListener(done -> failure.complete(done.cause()));
+        });
+        assertThat(Causes.of(failure.get(), false, rig)).isEqualTo(Causes.CLOSED_HERE);
+        assertThat(rig.drops()).isEmpty();
     }
 
     @Test
