@@ -1,5 +1,7 @@
 package org.mixloom.transport.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.netty.channel.epoll.Epoll;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
@@ -12,7 +14,6 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.mixloom.testkit.transport.RecordingHandler;
 import org.mixloom.testkit.transport.TransportRig;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TcpTest extends OverTcp<TcpPlugin.Settings> {
     TcpTest() {
@@ -43,7 +44,10 @@ class TcpTest extends OverTcp<TcpPlugin.Settings> {
         var failure = new CompletableFuture<Throwable>();
         loop.execute(() -> {
             loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
-            loops.tcp(loop).handler(Loops.onFailure(e -> {})).register().addListener(done -> failure.complete(done.cause()));
+            loops.tcp(loop)
+                    .handler(Loops.onFailure(e -> {}))
+                    .register()
+                    .addListener(done -> failure.complete(done.cause()));
         });
         assertThat(Causes.of(failure.get(), false, rig)).isEqualTo(Causes.CLOSED_HERE);
         assertThat(rig.drops()).isEmpty();
