@@ -26,6 +26,7 @@ import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.directory.NetworkView;
 import org.mixloom.core.internal.settings.SettingsException;
 import org.mixloom.core.internal.settings.Topology;
+import org.mixloom.testkit.internal.JsonEdits;
 import org.mixloom.testkit.internal.Seed;
 import org.mixloom.testkit.internal.Tape;
 import org.slf4j.LoggerFactory;
@@ -74,38 +75,34 @@ public final class DocumentsFuzz {
         post = Signed.by(hostile, Protocol.POST, new Protocol.PostBody(1, "topic", Bytes.fromHex("01")));
 
         for (Signed genuine : List.of(descriptors.get(0), directories.get(0), post)) {
-            Seed.of(0).raw(text(genuine)).save(arguments);
+            JsonEdits.seed(Seed.of(0), text(genuine)).save(arguments);
         }
-        Seed.of(0).raw(text(new Protocol.Posts(List.of(post)))).save(arguments);
-        Seed.of(0).raw(text(new Protocol.Receipt(Bytes.EMPTY, 1000))).save(arguments);
-        Seed.of(1)
-                .raw(text(new Protocol.DescriptorBody(6, Fixture.descriptor(hostile, 2))))
+        JsonEdits.seed(Seed.of(0), text(new Protocol.Posts(List.of(post)))).save(arguments);
+        JsonEdits.seed(Seed.of(0), text(new Protocol.Receipt(Bytes.EMPTY, 1000))).save(arguments);
+        JsonEdits.seed(Seed.of(1), text(new Protocol.DescriptorBody(6, Fixture.descriptor(hostile, 2))))
                 .save(arguments);
         for (String topology : List.of("cascade", "stratified", "free-route")) {
-            Seed.of(2)
-                    .raw(text(body(List.of())).replace("[]", DESCRIPTORS).replace("cascade", topology))
+            JsonEdits.seed(Seed.of(2), text(body(List.of())).replace("[]", DESCRIPTORS).replace("cascade", topology))
                     .save(arguments);
         }
-        Seed.of(3)
-                .raw(text(new Protocol.PostBody(2, "topic", Bytes.fromHex("0203"))))
+        JsonEdits.seed(Seed.of(3), text(new Protocol.PostBody(2, "topic", Bytes.fromHex("0203"))))
                 .save(arguments);
-        Seed.of(3)
-                .raw(text(new Protocol.Heartbeat(services.get(0).publicKey(), Bytes.EMPTY)))
+        JsonEdits.seed(Seed.of(3), text(new Protocol.Heartbeat(services.get(0).publicKey(), Bytes.EMPTY)))
                 .save(arguments);
         var invitation = new Invitation(pinned(2), 2);
         Seed.of(4, 0).raw(invitation.line()).save(arguments);
-        Seed.of(4, 1).raw(text(invitation)).save(arguments);
+        JsonEdits.seed(Seed.of(4, 1), text(invitation)).save(arguments);
     }
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
         var tape = new Tape(input);
         switch (tape.below(5)) {
-            case 0 -> unsigned(tape.rest());
-            case 1 -> descriptor(sign(hostile, Protocol.DESCRIPTOR, tape.rest()));
-            case 2 -> directory(new String(tape.rest(), StandardCharsets.ISO_8859_1));
-            case 3 -> postOrHeartbeat(tape.rest());
+            case 0 -> unsigned(JsonEdits.read(tape));
+            case 1 -> descriptor(sign(hostile, Protocol.DESCRIPTOR, JsonEdits.read(tape)));
+            case 2 -> directory(new String(JsonEdits.read(tape), StandardCharsets.ISO_8859_1));
+            case 3 -> postOrHeartbeat(JsonEdits.read(tape));
             default ->
-                invitation(tape.flag() ? checksummed(tape.rest()) : new String(tape.rest(), StandardCharsets.UTF_8));
+                invitation(tape.flag() ? checksummed(JsonEdits.read(tape)) : new String(tape.rest(), StandardCharsets.UTF_8));
         }
     }
 

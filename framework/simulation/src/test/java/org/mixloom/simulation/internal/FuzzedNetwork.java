@@ -135,6 +135,7 @@ final class FuzzedNetwork {
                     .isTrue());
         }
         lanes.forEach(lane -> lane.changes.clear());
+        talkers.forEach(Talker::read);
         servesAnHonestClient();
     }
 

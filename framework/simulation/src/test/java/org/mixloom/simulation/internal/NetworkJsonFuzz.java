@@ -22,7 +22,9 @@ import org.mixloom.core.internal.settings.Resolved;
 import org.mixloom.core.internal.settings.SettingsException;
 import org.mixloom.core.internal.socket.PathTerms;
 import org.mixloom.core.internal.socket.SocketHost;
+import org.mixloom.testkit.internal.JsonEdits;
 import org.mixloom.testkit.internal.Seed;
+import org.mixloom.testkit.internal.Tape;
 
 /** The settings that a directory publishes, from the JSON through the binder and the matcher to what nodes work out. */
 public final class NetworkJsonFuzz {
@@ -49,7 +51,7 @@ public final class NetworkJsonFuzz {
     public static void fuzzerInitialize(String[] arguments) throws IOException {
         var binder = new Binder(PLUGINS);
         var json = new ObjectMapper();
-        Seed.of().raw(NetworkJson.write(binder.bind(NetworkSettings.class, ""))).save(arguments);
+        JsonEdits.seed(Seed.of(), NetworkJson.write(binder.bind(NetworkSettings.class, ""))).save(arguments);
         for (Map.Entry<String, Kind> part : PARTS.entrySet()) {
             for (Plugin<?> plugin : PLUGINS.all(part.getValue())) {
                 Optional<? extends Chosen<?>> example = binder.example(plugin);
@@ -58,7 +60,7 @@ public final class NetworkJsonFuzz {
                     var keys = new TreeMap<>(Resolved.tree(example.get().settings()));
                     keys.put("plugin", plugin.info().name());
                     tree.put(part.getKey(), keys);
-                    Seed.of().raw(json.writeValueAsString(tree)).save(arguments);
+                    JsonEdits.seed(Seed.of(), json.writeValueAsString(tree)).save(arguments);
                 }
             }
         }
@@ -67,7 +69,7 @@ public final class NetworkJsonFuzz {
     public static void fuzzerTestOneInput(byte[] input) {
         NetworkSettings network;
         try {
-            network = NetworkJson.read(new String(input, StandardCharsets.UTF_8), PLUGINS);
+            network = NetworkJson.read(new String(JsonEdits.read(new Tape(input)), StandardCharsets.UTF_8), PLUGINS);
         } catch (SettingsException e) {
             assertThat(e).hasMessageContaining("the directory's network");
             return;

@@ -1,10 +1,8 @@
 package org.mixloom.recoding.internal.channel;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,8 +10,10 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import org.mixloom.api.Bytes;
 import org.mixloom.api.Direction;
 import org.mixloom.api.Hop;
+import org.mixloom.api.recoding.Recoding;
 import org.mixloom.api.recoding.RefusedException;
 import org.mixloom.recoding.internal.HostileKeys;
 import org.mixloom.recoding.internal.crypto.Envelope;
@@ -26,6 +26,8 @@ import org.mixloom.testkit.internal.Seed;
 import org.mixloom.testkit.internal.Tape;
 import org.mixloom.testkit.recoding.TestChannel;
 import org.mixloom.testkit.recoding.TestRoute;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 /** The three channel schemes in each cipher, against a peer that holds a channel's keys and one that holds none. */
 public final class ChannelSchemesFuzz {
@@ -46,14 +48,49 @@ public final class ChannelSchemesFuzz {
             Variant.of(new RsaKem(2048), CellFormat.tolerant(new Suite(Suite.Mode.CBC_HMAC, 128)), 131),
             Variant.of(new RsaKem(2048), CellFormat.tolerant(new Suite(Suite.Mode.GCM, 128)), 128));
 
+    /** Cells do not depend on how their secret came, and a public-key operation would cost more than all else. */
+    private static final List<Variant> QUICK_VARIANTS = VARIANTS.stream()
+            .map(variant -> Variant.of(new OpenKem(), variant.format(), variant.scheme().payloadSize()))
+            .toList();
+
+    /** Its ciphertext is the secret. */
+    private static final class OpenKem implements Kem, Kem.PrivateKey {
+        @Override
+        public int ciphertextSize() {
+            return 200;
+        }
+
+        @Override
+        public Recoding.Keys<PrivateKey> generateKeys(SecureRandom random) {
+            return new Recoding.Keys<>(Bytes.EMPTY, this);
+        }
+
+        @Override
+        public Encapsulation encapsulate(Bytes publicKey, SecureRandom random) {
+            byte[] secret = ByteBuffer.allocate(ciphertextSize()).putLong(random.nextLong()).array();
+            return new Encapsulation(secret, secret.clone());
+        }
+
+        @Override
+        public Optional<byte[]> decapsulate(byte[] ciphertext) {
+            return Optional.of(ciphertext.clone());
+        }
+
+        @Override
+        public void erase() {}
+    }
+
     private final Tape tape;
+    private final int attack;
     private final ChannelScheme scheme;
     private final CellFormat format;
     private final TestRoute<?> route;
 
     private ChannelSchemesFuzz(Tape tape) {
         this.tape = tape;
-        Variant variant = tape.oneOf(VARIANTS);
+        int index = tape.below(VARIANTS.size());
+        attack = tape.below(8);
+        Variant variant = (attack == 1 || attack == 3 ? VARIANTS : QUICK_VARIANTS).get(index);
         scheme = variant.scheme();
         format = variant.format();
         route = variant.keys().reusingKeys(scheme, HOPS, 2);
@@ -82,12 +119,12 @@ public final class ChannelSchemesFuzz {
 
     public static void fuzzerTestOneInput(byte[] input) throws RefusedException {
         var run = new ChannelSchemesFuzz(new Tape(input));
-        switch (run.tape.below(5)) {
-            case 0 -> run.cells();
-            case 1 -> run.changedSetUp();
+        switch (run.attack) {
+            case 1, 5 -> run.changedSetUp();
             case 2 -> run.sealedSetUp();
             case 3 -> run.hostileKey();
-            default -> run.rawMessages();
+            case 4 -> run.rawMessages();
+            default -> run.cells();
         }
     }
 
