@@ -78,11 +78,14 @@ public final class DocumentsFuzz {
             JsonEdits.seed(Seed.of(0), text(genuine)).save(arguments);
         }
         JsonEdits.seed(Seed.of(0), text(new Protocol.Posts(List.of(post)))).save(arguments);
-        JsonEdits.seed(Seed.of(0), text(new Protocol.Receipt(Bytes.EMPTY, 1000))).save(arguments);
+        JsonEdits.seed(Seed.of(0), text(new Protocol.Receipt(Bytes.EMPTY, 1000)))
+                .save(arguments);
         JsonEdits.seed(Seed.of(1), text(new Protocol.DescriptorBody(6, Fixture.descriptor(hostile, 2))))
                 .save(arguments);
         for (String topology : List.of("cascade", "stratified", "free-route")) {
-            JsonEdits.seed(Seed.of(2), text(body(List.of())).replace("[]", DESCRIPTORS).replace("cascade", topology))
+            JsonEdits.seed(
+                            Seed.of(2),
+                            text(body(List.of())).replace("[]", DESCRIPTORS).replace("cascade", topology))
                     .save(arguments);
         }
         JsonEdits.seed(Seed.of(3), text(new Protocol.PostBody(2, "topic", Bytes.fromHex("0203"))))
@@ -102,7 +105,10 @@ public final class DocumentsFuzz {
             case 2 -> directory(new String(JsonEdits.read(tape), StandardCharsets.ISO_8859_1));
             case 3 -> postOrHeartbeat(JsonEdits.read(tape));
             default ->
-                invitation(tape.flag() ? checksummed(JsonEdits.read(tape)) : new String(tape.rest(), StandardCharsets.UTF_8));
+                invitation(
+                        tape.flag()
+                                ? checksummed(JsonEdits.read(tape))
+                                : new String(tape.rest(), StandardCharsets.UTF_8));
         }
     }
 

@@ -51,7 +51,8 @@ public final class NetworkJsonFuzz {
     public static void fuzzerInitialize(String[] arguments) throws IOException {
         var binder = new Binder(PLUGINS);
         var json = new ObjectMapper();
-        JsonEdits.seed(Seed.of(), NetworkJson.write(binder.bind(NetworkSettings.class, ""))).save(arguments);
+        JsonEdits.seed(Seed.of(), NetworkJson.write(binder.bind(NetworkSettings.class, "")))
+                .save(arguments);
         for (Map.Entry<String, Kind> part : PARTS.entrySet()) {
             for (Plugin<?> plugin : PLUGINS.all(part.getValue())) {
                 Optional<? extends Chosen<?>> example = binder.example(plugin);

@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 
 /** Puts extreme values into a JSON text. Most changes of single bytes would only make it no JSON. */
 public final class JsonEdits {
-    private static final Pattern TOKEN = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\":?|-?\\d[\\d.eE+-]*+|true|false|\\[]");
+    private static final Pattern TOKEN =
+            Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\":?|-?\\d[\\d.eE+-]*+|true|false|\\[]");
     private static final List<String> VALUES = List.of("""
             null true false [] {} [[]] [null] {"":null} {"plugin":null} 0 -1 1 2 5 10 1000 65536 2147483647 2147483648
             9223372036854775807 -9223372036854775808 99999999999999999999 0.5 -0.0 1e-9 1e-320 1e18 1e308 1e999 ""
@@ -23,7 +24,10 @@ public final class JsonEdits {
         var edits = new Tape(tape.chunk());
         String json = new String(tape.rest(), StandardCharsets.ISO_8859_1);
         while (edits.hasMore()) {
-            List<MatchResult> values = TOKEN.matcher(json).results().filter(token -> !token.group().endsWith(":")).toList();
+            List<MatchResult> values = TOKEN.matcher(json)
+                    .results()
+                    .filter(token -> !token.group().endsWith(":"))
+                    .toList();
             if (values.isEmpty()) {
                 break;
             }

@@ -52,6 +52,7 @@ final class SocksDecoders {
                     var request = new DefaultSocks4CommandRequest(Socks4CommandType.CONNECT, "0.0.0.0", 1);
                     request.setDecoderResult(DecoderResult.failure(e));
                     out.add(request);
+                    checkpoint(State.FAILURE);
                 }
                 if (!out.isEmpty()
                         && out.get(0) instanceof Socks4CommandRequest request

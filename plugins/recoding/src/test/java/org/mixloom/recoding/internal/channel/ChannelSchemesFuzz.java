@@ -1,5 +1,8 @@
 package org.mixloom.recoding.internal.channel;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
@@ -26,8 +29,6 @@ import org.mixloom.testkit.internal.Seed;
 import org.mixloom.testkit.internal.Tape;
 import org.mixloom.testkit.recoding.TestChannel;
 import org.mixloom.testkit.recoding.TestRoute;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 /** The three channel schemes in each cipher, against a peer that holds a channel's keys and one that holds none. */
 public final class ChannelSchemesFuzz {
@@ -50,7 +51,8 @@ public final class ChannelSchemesFuzz {
 
     /** Cells do not depend on how their secret came, and a public-key operation would cost more than all else. */
     private static final List<Variant> QUICK_VARIANTS = VARIANTS.stream()
-            .map(variant -> Variant.of(new OpenKem(), variant.format(), variant.scheme().payloadSize()))
+            .map(variant ->
+                    Variant.of(new OpenKem(), variant.format(), variant.scheme().payloadSize()))
             .toList();
 
     /** Its ciphertext is the secret. */
@@ -67,7 +69,9 @@ public final class ChannelSchemesFuzz {
 
         @Override
         public Encapsulation encapsulate(Bytes publicKey, SecureRandom random) {
-            byte[] secret = ByteBuffer.allocate(ciphertextSize()).putLong(random.nextLong()).array();
+            byte[] secret = ByteBuffer.allocate(ciphertextSize())
+                    .putLong(random.nextLong())
+                    .array();
             return new Encapsulation(secret, secret.clone());
         }
 
