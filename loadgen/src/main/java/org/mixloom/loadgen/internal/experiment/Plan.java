@@ -48,6 +48,7 @@ public final class Plan {
     private final List<Point> points = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final Map<Chosen<?>, Workload> workloads = new HashMap<>();
+    private final Map<NetworkSettings, List<String>> matched = new HashMap<>();
     private int runs;
 
     /**
@@ -244,10 +245,16 @@ public final class Plan {
         }
         if (experiment.clientFile().isEmpty()) {
             checkCarries(point, point.network());
-            point.crowds().forEach(crowd -> warnings.addAll(Matcher.check(crowd.view(point.network()), plugins)));
-            Matcher.check(point.network(), plugins);
+            point.crowds().stream()
+                    .map(crowd -> crowd.view(point.network()))
+                    .forEach(view -> warnings.addAll(match(view)));
+            match(point.network());
             experiment.anonymity().check(point.network());
         }
+    }
+
+    private List<String> match(NetworkSettings network) {
+        return matched.computeIfAbsent(network, unused -> Matcher.check(network, plugins));
     }
 
     /** Throws a {@link SettingsException} if a real run would use a plug-in that protects nothing, and is not allowed to. */

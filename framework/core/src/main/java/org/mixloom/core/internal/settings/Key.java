@@ -14,9 +14,17 @@ import org.mixloom.api.Setting;
  * it gives none.
  */
 public record Key(RecordComponent component, String name, String doc, String fallback, String min, String max) {
+    /** A sweep asks for the same records' keys at each of thousands of points, and reflection is slow. */
+    private static final ClassValue<List<Key>> KEYS = new ClassValue<>() {
+        @Override
+        protected List<Key> computeValue(Class<?> record) {
+            return Arrays.stream(record.getRecordComponents()).map(Key::of).toList();
+        }
+    };
+
     /** The keys of a record, in the order declared. */
     public static List<Key> of(Class<?> record) {
-        return Arrays.stream(record.getRecordComponents()).map(Key::of).toList();
+        return KEYS.get(record);
     }
 
     private static Key of(RecordComponent component) {
