@@ -90,7 +90,10 @@ final class Page {
 
     private String allPoints() {
         List<String> keys = folder.sweptKeys().isEmpty() ? List.of(Table.POINT) : folder.sweptKeys();
-        List<String> measures = folder.measures();
+        List<String> measures = folder.measures().stream()
+                .filter(column -> folder.results().rows().stream()
+                        .anyMatch(row -> !row.text(column).isEmpty()))
+                .toList();
         var rows = new StringBuilder("<tr>");
         keys.forEach(key -> rows.append(Svg.format("<th class='key'>%s</th>", key)));
         measures.forEach(column -> rows.append(Svg.format("<th>%s</th>", column)));

@@ -45,7 +45,7 @@ import org.mixloom.simulation.internal.link.Place;
 
 /** One run of one point: starts the network and the clients, lets the load run, and gathers the figures. */
 final class Trial {
-    private static final Duration MIX_START = Duration.ofMinutes(2);
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
     private static final Duration SETTLE = Duration.ofMillis(300);
     private static final int RAMP = 100;
 
@@ -129,13 +129,15 @@ final class Trial {
 
     private Optional<Outcome> measureStock(long start) {
         sources.forEach(source -> source.allow(0));
+        catchUp();
         awaitWhileChanging(() -> tally.underWay() == 0, tally::underWay, patience);
         // The clients get their credit back meanwhile.
         await(() -> false, SETTLE);
         stock.hold();
         plan(start, driver.now(), Long.MAX_VALUE);
         sources.forEach(source -> source.allow(prebuilt));
-        awaitWhileChanging(() -> stock.frames() >= (long) prebuilt * sources.size(), stock::frames, SETTLE);
+        catchUp();
+        awaitWhileChanging(() -> stock.frames() >= (long) prebuilt * sources.size(), stock::frames, patience);
         awaitWhileChanging(() -> false, stock::frames, SETTLE.dividedBy(10));
         if (tally.awaited() < (long) prebuilt * sources.size()) {
             notes.add("At point " + point.number()
@@ -160,8 +162,8 @@ final class Trial {
             waiting.incrementAndGet();
             mix.ready().thenRun(waiting::decrementAndGet);
         }));
-        if (!await(() -> waiting.get() == 0, MIX_START)) {
-            throw new IOException("the mixes did not get ready within " + MIX_START.toSeconds() + " s");
+        if (!await(() -> waiting.get() == 0, LONGEST_WAIT)) {
+            throw new IOException("the mixes did not get ready within " + LONGEST_WAIT.toSeconds() + " s");
         }
         await(() -> false, SETTLE.dividedBy(3));
     }
@@ -277,13 +279,18 @@ final class Trial {
 
     private void drain(Duration quiet) {
         long limit = driver.now() + 10 * (experiment.duration().toNanos() + quiet.toNanos());
-        if (!experiment.simulate() && prebuilt == 0) {
-            // A message that was due within the window may not have been sent yet, nor its load started.
+        // A message that was due within the window may not have been sent yet, nor its load started.
+        catchUp();
+        awaitWhileChanging(() -> tally.awaited() <= 0 || driver.now() > limit, tally::arrivals, quiet);
+    }
+
+    /** On a real clock, waits until every load has done what is due by now, and what that sets off. */
+    private void catchUp() {
+        if (!experiment.simulate()) {
             var behind = new AtomicInteger(lanes.size());
             lanes.forEach(lane -> lane.schedule(1, () -> lane.schedule(1, behind::decrementAndGet)));
-            awaitWhileChanging(() -> behind.get() == 0, behind::get, quiet);
+            awaitWhileChanging(() -> behind.get() == 0, behind::get, LONGEST_WAIT);
         }
-        awaitWhileChanging(() -> tally.awaited() <= 0 || driver.now() > limit, tally::arrivals, quiet);
     }
 
     /** Waits for the condition, for as long as the sign of progress changes within each span. */
