@@ -10,6 +10,7 @@ import static org.mixloom.infoservice.internal.Fixture.watch;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,32 @@ class BoardTest extends OnLoopback {
                 .hasMessageContaining("at most");
         assertThatThrownBy(() -> net.client(services).board().post("news", ONE))
                 .isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void readsBeyondThoseThatMayWaitAreAnsweredAtOnceWithNothing() throws Exception {
+        HostPort service = net.service(ANY_PORT).address();
+        net.http.post(service, Protocol.BOARD_ROUTE, post(net.alice, 1, "news"));
+        var client = net.client(net.pinned(service));
+        awaitMixes(watch(client));
+        var first = new CompletableFuture<List<Board.Post>>();
+        var slowReader = new CompletableFuture<Void>();
+        net.closing(() -> slowReader.complete(null));
+        client.board().read("news", posts -> {
+            first.complete(posts);
+            slowReader.join();
+        });
+        assertThat(first.get(30, TimeUnit.SECONDS)).hasSize(1);
+
+        var answers = new CopyOnWriteArrayList<List<Board.Post>>();
+        for (int i = 0; i <= 256; i++) {
+            client.board().read("news", answers::add);
+        }
+
+        assertThat(answers).containsExactly(List.of());
+        slowReader.complete(null);
+        eventually(() -> answers.size() > 1);
+        assertThat(answers.get(1)).hasSize(1);
     }
 
     private static Signed post(Identity author, long sequence, String topic) {

@@ -84,7 +84,7 @@ class EntryLimitsTest {
     @Test
     void unfinishedSetUpsAreBoundedForALinkAndAnAddressUntilTheyTimeOut() throws IOException {
         // A set-up of this scheme takes several cells, of which only the first comes.
-        start("", "");
+        start("mixes = 1", "");
         comeFrom("192.0.2.1");
         List<Tap> links = Stream.generate(this::newLink).limit(5).toList();
 
@@ -116,6 +116,25 @@ class EntryLimitsTest {
     }
 
     @Test
+    void aLinkThatReadsNothingAndGoesOnOpeningChannelsIsClosed() {
+        start(PLAIN, "set-up-rate = 1000");
+        Tap deaf = newLink();
+        deaf.deafTo = address -> true;
+
+        for (int round = 0; round < 90; round++) {
+            List<Frame> setUps = setUps(64);
+            deaf.inject(setUps);
+            lab.runFor(Duration.ofMillis(5));
+            deaf.inject(setUps.stream()
+                    .map(setUp -> frame(Frame.Type.CLOSE, setUp.channel()))
+                    .toList());
+        }
+        lab.assertEchoes(1000);
+
+        assertThat(drops("link-down")).isGreaterThanOrEqualTo(4096);
+    }
+
+    @Test
     void aFullEntryRefusesLinksUntilOneEnds() {
         start(PLAIN, "max-channels = 2");
         Running<Client> second = addClient(new Tap());
@@ -131,7 +150,7 @@ class EntryLimitsTest {
 
     @Test
     void cellsThatWaitForASetUpAreBounded() {
-        start(Track.CHANNELS + "mixes = 1, channel-window = 64KiB", "");
+        start(Track.LOSSY + PLAIN + ", channel-window = 64KiB", "");
 
         newLink()
                 .inject(Stream.generate(() -> frame(Frame.Type.DATA, 1))

@@ -163,4 +163,18 @@ class SharesTest {
         await().until(() -> slowLookups.size() + rig.context.counted("exit.udp-dropped.over-rate-limit") == 100);
         assertThat(slowLookups.size()).isBetween(2, 90);
     }
+
+    @Test
+    void anOversizedDatagramIsDroppedAndTheAssociationLivesOn() throws Exception {
+        exit(Rig.ROOMY);
+        int echo = rig.udpServer(0, data -> data);
+        var reply = new CompletableFuture<byte[]>();
+        DatagramSocket socket = associate("one", reply::complete);
+
+        send(socket, datagram("quick.test", echo, 66_000));
+        send(socket, datagram("quick.test", echo, 100));
+
+        assertThat(reply).succeedsWithin(Rig.LONG);
+        assertThat(rig.context.counted("exit.udp-dropped.too-long")).isOne();
+    }
 }
