@@ -94,6 +94,7 @@ final class HttpServer implements AutoCloseable {
     private final Map<Source, Set<Connection>> bySource = new LinkedHashMap<>();
     private final Limits limits;
     private final Handler handler;
+    private final Channel listener;
     private final HostPort address;
     private long buffered;
 
@@ -122,7 +123,8 @@ final class HttpServer implements AutoCloseable {
             throw new IOException(
                     "cannot listen on " + listen + ": " + EventLoops.reason(bound.cause()), bound.cause());
         }
-        address = listen.withPort(((InetSocketAddress) bound.channel().localAddress()).getPort());
+        listener = bound.channel();
+        address = listen.withPort(((InetSocketAddress) listener.localAddress()).getPort());
     }
 
     HostPort address() {
@@ -131,6 +133,8 @@ final class HttpServer implements AutoCloseable {
 
     @Override
     public void close() {
+        // Netty logs the address of whoever is accepted by a loop that is stopping.
+        listener.close().awaitUninterruptibly(1, TimeUnit.SECONDS);
         EventLoops.stop(loop);
     }
 
