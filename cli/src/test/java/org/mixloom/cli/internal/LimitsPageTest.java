@@ -1,5 +1,8 @@
 package org.mixloom.cli.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +16,6 @@ import org.mixloom.core.internal.matching.PluginDoc;
 import org.mixloom.core.internal.settings.KeyDoc;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.settings.NodeSettings;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.contentOf;
 
 /** Keeps docs/limits.md true. Its columns are what, value, setting, what happens past it, and test. */
 class LimitsPageTest {
@@ -29,25 +30,35 @@ class LimitsPageTest {
             plugin.settings().forEach(key -> defaults.put(plugin.info().name() + "." + key.key(), key.fallback()));
         }
 
-        assertThat(rows()).filteredOn(row -> !row[3].isBlank()).isNotEmpty().allSatisfy(row ->
-                assertThat(code(row[2])).as(row[1]).isEqualTo(code(row[3]).stream().map(defaults::get).toList()));
+        assertThat(rows())
+                .filteredOn(row -> !row[3].isBlank())
+                .isNotEmpty()
+                .allSatisfy(row -> assertThat(code(row[2]))
+                        .as(row[1])
+                        .isEqualTo(code(row[3]).stream().map(defaults::get).toList()));
     }
 
     @Test
     void eachTestExists() throws IOException {
         var sources = new ArrayList<Path>();
         String pom = Files.readString(Outcome.HOME.resolve("pom.xml"));
-        for (var module : Pattern.compile("<module>(.*)</module>").matcher(pom).results().toList()) {
-            try (Stream<Path> files = Files.walk(Outcome.HOME.resolve(module.group(1)).resolve("src"))) {
+        for (var module :
+                Pattern.compile("<module>(.*)</module>").matcher(pom).results().toList()) {
+            try (Stream<Path> files =
+                    Files.walk(Outcome.HOME.resolve(module.group(1)).resolve("src"))) {
                 files.forEach(sources::add);
             }
         }
 
-        assertThat(rows().stream().flatMap(row -> code(row[5]).stream())).isNotEmpty().allSatisfy(test -> {
-            String[] names = test.split("\\.");
-            assertThat(sources).filteredOn(file -> file.endsWith(names[0] + ".java")).as(test)
-                    .anyMatch(file -> contentOf(file.toFile()).contains("void " + names[1]));
-        });
+        assertThat(rows().stream().flatMap(row -> code(row[5]).stream()))
+                .isNotEmpty()
+                .allSatisfy(test -> {
+                    String[] names = test.split("\\.");
+                    assertThat(sources)
+                            .filteredOn(file -> file.endsWith(names[0] + ".java"))
+                            .as(test)
+                            .anyMatch(file -> contentOf(file.toFile()).contains("void " + names[1]));
+                });
     }
 
     private static List<String[]> rows() throws IOException {
