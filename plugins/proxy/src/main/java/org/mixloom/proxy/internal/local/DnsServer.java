@@ -84,7 +84,9 @@ final class DnsServer {
     /** The exit chooses the answer, and could point a program at this machine or its network. */
     private byte[] checked(DnsLookup lookup, byte[] response, boolean overUdp) {
         try {
-            if (allowPrivateAnswers || DnsLookup.addressesIn(response).stream().noneMatch(Network::isPrivate)) {
+            // A name may point into the header, so the answer is read with the identifier that the program will see.
+            byte[] reply = lookup.reply(response, false);
+            if (allowPrivateAnswers || DnsLookup.addressesIn(reply).stream().noneMatch(Network::isPrivate)) {
                 return lookup.reply(response, overUdp);
             }
             exits.count("private-answer");

@@ -230,6 +230,7 @@ public final class LocalProxiesFuzz implements Sockets {
         public void channelRead(ChannelHandlerContext context, Object message) {
             if (message instanceof Socks5CommandRequest request
                     && request.type().equals(Socks5CommandType.UDP_ASSOCIATE)) {
+                context.pipeline().remove(SocksHandshake.class);
                 context.close();
             } else {
                 context.fireChannelRead(message);
