@@ -9,6 +9,10 @@
   </parent>
   <artifactId>mixloom-cli</artifactId>
   <description>The mixloom command and the distribution.</description>
+  <properties>
+    <!-- Its tests take longest, so two JVMs share them. -->
+    <forkCount>2</forkCount>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>org.mixloom</groupId>
