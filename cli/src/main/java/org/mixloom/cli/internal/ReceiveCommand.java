@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "receive", description = "Run a mix, and write each message that is sent to it into a file.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ReceiveCommand implements Callable<Integer> {
-    private static final int MAX_WAITING_PARTS = 2048;
+    
 
     @Parameters(paramLabel = "FILE", description = "The mix's node file.")
     private Path nodeFile;
@@ -51,14 +51,7 @@ final class ReceiveCommand implements Callable<Integer> {
 
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
     private final Counters counters = new Counters();
-    // A mix's callbacks must not wait for the disk.
-    private final ExecutorService writer = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MAX_WAITING_PARTS),
-            (task, pool) -> counters.drop("inbox-busy"));
+    
 
     @Override
     public Integer call() throws IOException {
@@ -71,14 +64,11 @@ final class ReceiveCommand implements Callable<Integer> {
                 var parts = new Parts()) {
             var inbox = parts.add(
                     new Inbox(folder, (long) quotaMib << 20, counters, file -> out.println("received " + file)));
-            parts.add(() -> {
-                writer.shutdown();
-                writer.awaitTermination(1, TimeUnit.SECONDS);
-            });
+            var writer = parts.add(new InboxWriter(inbox, counters, failure::completeExceptionally));
             NodeSettings node = new CommandProxy(
                             (sockets, context) -> {},
                             ports -> ports.listenDatagrams(
-                                    servicePort, (socket, user) -> datagram -> accept(datagram, socket, inbox)))
+                                    servicePort, (socket, user) -> datagram -> writer.accept(datagram, socket)))
                     .addTo(NodeSettings.Role.MIX, SettingsFile.read(nodeFile), settings);
             var mix = parts.add(RunningMix.start(node, settings.plugins(), out::println));
             out.println("Send to it with: mixloom send CLIENT/node.conf --to " + mix.id() + " --port " + servicePort
@@ -87,22 +77,5 @@ final class ReceiveCommand implements Callable<Integer> {
             counters.drops().forEach((reason, count) -> out.println("dropped " + count + ": " + reason));
         }
         return 0;
-    }
-
-    private void accept(byte[] datagram, DatagramSocket socket, Inbox inbox) {
-        Part.read(datagram)
-                .ifPresentOrElse(
-                        part -> writer.execute(() -> store(part, socket, inbox)), () -> counters.drop("malformed"));
-    }
-
-    private void store(Part part, DatagramSocket socket, Inbox inbox) {
-        try {
-            byte outcome = inbox.add(part);
-            if (socket.options().contains(DatagramOption.DUPLEX) && !socket.send(part.receipt(outcome))) {
-                counters.drop("receipt-not-sent");
-            }
-        } catch (IOException e) {
-            failure.completeExceptionally(e);
-        }
     }
 }

@@ -1,19 +1,19 @@
 package org.mixloom.cli.internal;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +24,9 @@ import org.mixloom.api.GlobalId;
 import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.DatagramSocket;
 import org.mixloom.core.internal.driver.Counters;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 class DeliveryTest {
     @TempDir
@@ -47,11 +50,7 @@ class DeliveryTest {
     /** Sends to the inbox over a path that loses those datagrams and receipts for which the test holds. */
     private void send(byte[] message, Inbox inbox, Duration patience, BooleanSupplier lost) throws Exception {
         var delivery = new Delivery(message);
-        delivery.sendConfirmed(
-                new DatagramSocket() {
-                    @Override
-                    public boolean send(byte[] datagram) {
-                        network.submit(() -> {
+        delivery.sendConfirmed(socket(datagram -> network.submit(() -> {
                             Part part = Part.read(datagram).orElseThrow();
                             if (!lost.getAsBoolean()) {
                                 byte outcome = inbox.add(part);
@@ -59,13 +58,11 @@ class DeliveryTest {
                                     delivery.onDatagram(part.receipt(outcome));
                                 }
                             }
-                            return null;
-                        });
-                        return true;
-                    }
+                            return null; })), patience); }
 
-                    @Override
-                    public Set<DatagramOption> options() {
+private static DatagramSocket socket(Consumer<byte[]> sent) { return new DatagramSocket() { @Override public boolean send(byte[] datagram) { sent.accept(datagram); return true; }
+
+@Override public Set<DatagramOption> options() {
                         return Set.of(DatagramOption.DUPLEX);
                     }
 
@@ -75,10 +72,7 @@ class DeliveryTest {
                     }
 
                     @Override
-                    public void close() {}
-                },
-                patience);
-    }
+                    public void close() {} }; }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 8192, 8193, 300_000})
@@ -96,7 +90,26 @@ class DeliveryTest {
     }
 
     @Test
-    void silenceIsAFailure() {
+void partsBeyondThoseThatWaitForTheDiskAreDroppedAndCanComeAgain() throws Exception {
+var stuck = new CompletableFuture<Void>(); var free = new CompletableFuture<Void>();
+var receipts = new AtomicInteger();
+DatagramSocket socket = socket(receipt -> receipts.incrementAndGet());
+byte[] again = Part.of(new GlobalId(0, 1), random(5), 0).encode();
+byte[] honest = Part.of(new GlobalId(0, 2), random(6), 0).encode();
+try (var inbox = new Inbox(dir, 1 << 20, counters, file -> { stuck.complete(null); free.join(); arrived.add(file); });
+var writer = new InboxWriter(inbox, counters, free::completeExceptionally)) {
+writer.accept(again, socket); stuck.get();
+for (int i = 0; i < 2048; i++) { writer.accept(again, socket); }
+writer.accept(honest, socket);
+assertThat(counters.drops()).containsExactly(Map.entry("inbox-busy", 1L));
+
+free.complete(null);
+await().atMost(Duration.ofMinutes(1)).until(() -> receipts.get() == 2049);
+writer.accept(honest, socket);
+await().atMost(Duration.ofMinutes(1)).until(() -> arrived.size() == 2); }
+assertThat(arrived.get(1)).hasBinaryContent(random(6)); }
+
+@Test void silenceIsAFailure() {
         assertThatThrownBy(() -> send(
                         random(5), new Inbox(dir, 1 << 20, counters, arrived::add), Duration.ofMillis(2), () -> true))
                 .hasMessageContaining("no receipt");
