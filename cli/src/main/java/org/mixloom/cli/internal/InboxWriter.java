@@ -23,12 +23,19 @@ final class InboxWriter implements AutoCloseable {
         this.inbox = inbox;
         this.counters = counters;
         this.failed = failed;
-        writer = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_WAITING_PARTS), (task, pool) -> counters.drop("inbox-busy"));
+        writer = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(MAX_WAITING_PARTS),
+                (task, pool) -> counters.drop("inbox-busy"));
     }
 
     /** Stores the part soon, and then answers with a receipt if the socket has replies. */
     void accept(byte[] datagram, DatagramSocket socket) {
-        Part.read(datagram).ifPresentOrElse(part -> writer.execute(() -> store(part, socket)), () -> counters.drop("malformed"));
+        Part.read(datagram)
+                .ifPresentOrElse(part -> writer.execute(() -> store(part, socket)), () -> counters.drop("malformed"));
     }
 
     @Override

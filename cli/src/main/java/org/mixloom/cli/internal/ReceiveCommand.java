@@ -3,14 +3,8 @@ package org.mixloom.cli.internal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.mixloom.api.socket.DatagramOption;
-import org.mixloom.api.socket.DatagramSocket;
 import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.SettingsFile;
@@ -26,7 +20,6 @@ import picocli.CommandLine.Spec;
 @Command(name = "receive", description = "Run a mix, and write each message that is sent to it into a file.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ReceiveCommand implements Callable<Integer> {
-    
 
     @Parameters(paramLabel = "FILE", description = "The mix's node file.")
     private Path nodeFile;
@@ -51,7 +44,6 @@ final class ReceiveCommand implements Callable<Integer> {
 
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
     private final Counters counters = new Counters();
-    
 
     @Override
     public Integer call() throws IOException {

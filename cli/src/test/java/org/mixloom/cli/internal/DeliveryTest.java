@@ -1,5 +1,9 @@
 package org.mixloom.cli.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,9 +28,6 @@ import org.mixloom.api.GlobalId;
 import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.DatagramSocket;
 import org.mixloom.core.internal.driver.Counters;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 class DeliveryTest {
     @TempDir
@@ -50,29 +51,42 @@ class DeliveryTest {
     /** Sends to the inbox over a path that loses those datagrams and receipts for which the test holds. */
     private void send(byte[] message, Inbox inbox, Duration patience, BooleanSupplier lost) throws Exception {
         var delivery = new Delivery(message);
-        delivery.sendConfirmed(socket(datagram -> network.submit(() -> {
-                            Part part = Part.read(datagram).orElseThrow();
-                            if (!lost.getAsBoolean()) {
-                                byte outcome = inbox.add(part);
-                                if (!lost.getAsBoolean()) {
-                                    delivery.onDatagram(part.receipt(outcome));
-                                }
-                            }
-                            return null; })), patience); }
-
-private static DatagramSocket socket(Consumer<byte[]> sent) { return new DatagramSocket() { @Override public boolean send(byte[] datagram) { sent.accept(datagram); return true; }
-
-@Override public Set<DatagramOption> options() {
-                        return Set.of(DatagramOption.DUPLEX);
+        delivery.sendConfirmed(
+                socket(datagram -> network.submit(() -> {
+                    Part part = Part.read(datagram).orElseThrow();
+                    if (!lost.getAsBoolean()) {
+                        byte outcome = inbox.add(part);
+                        if (!lost.getAsBoolean()) {
+                            delivery.onDatagram(part.receipt(outcome));
+                        }
                     }
+                    return null;
+                })),
+                patience);
+    }
 
-                    @Override
-                    public int unsplitSize() {
-                        return 500;
-                    }
+    private static DatagramSocket socket(Consumer<byte[]> sent) {
+        return new DatagramSocket() {
+            @Override
+            public boolean send(byte[] datagram) {
+                sent.accept(datagram);
+                return true;
+            }
 
-                    @Override
-                    public void close() {} }; }
+            @Override
+            public Set<DatagramOption> options() {
+                return Set.of(DatagramOption.DUPLEX);
+            }
+
+            @Override
+            public int unsplitSize() {
+                return 500;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 8192, 8193, 300_000})
@@ -90,26 +104,37 @@ private static DatagramSocket socket(Consumer<byte[]> sent) { return new Datagra
     }
 
     @Test
-void partsBeyondThoseThatWaitForTheDiskAreDroppedAndCanComeAgain() throws Exception {
-var stuck = new CompletableFuture<Void>(); var free = new CompletableFuture<Void>();
-var receipts = new AtomicInteger();
-DatagramSocket socket = socket(receipt -> receipts.incrementAndGet());
-byte[] again = Part.of(new GlobalId(0, 1), random(5), 0).encode();
-byte[] honest = Part.of(new GlobalId(0, 2), random(6), 0).encode();
-try (var inbox = new Inbox(dir, 1 << 20, counters, file -> { stuck.complete(null); free.join(); arrived.add(file); });
-var writer = new InboxWriter(inbox, counters, free::completeExceptionally)) {
-writer.accept(again, socket); stuck.get();
-for (int i = 0; i < 2048; i++) { writer.accept(again, socket); }
-writer.accept(honest, socket);
-assertThat(counters.drops()).containsExactly(Map.entry("inbox-busy", 1L));
+    void partsBeyondThoseThatWaitForTheDiskAreDroppedAndCanComeAgain() throws Exception {
+        var stuck = new CompletableFuture<Void>();
+        var free = new CompletableFuture<Void>();
+        var receipts = new AtomicInteger();
+        DatagramSocket socket = socket(receipt -> receipts.incrementAndGet());
+        byte[] again = Part.of(new GlobalId(0, 1), random(5), 0).encode();
+        byte[] honest = Part.of(new GlobalId(0, 2), random(6), 0).encode();
+        try (var inbox = new Inbox(dir, 1 << 20, counters, file -> {
+                    stuck.complete(null);
+                    free.join();
+                    arrived.add(file);
+                });
+                var writer = new InboxWriter(inbox, counters, free::completeExceptionally)) {
+            writer.accept(again, socket);
+            stuck.get();
+            for (int i = 0; i < 2048; i++) {
+                writer.accept(again, socket);
+            }
+            writer.accept(honest, socket);
+            assertThat(counters.drops()).containsExactly(Map.entry("inbox-busy", 1L));
 
-free.complete(null);
-await().atMost(Duration.ofMinutes(1)).until(() -> receipts.get() == 2049);
-writer.accept(honest, socket);
-await().atMost(Duration.ofMinutes(1)).until(() -> arrived.size() == 2); }
-assertThat(arrived.get(1)).hasBinaryContent(random(6)); }
+            free.complete(null);
+            await().atMost(Duration.ofMinutes(1)).until(() -> receipts.get() == 2049);
+            writer.accept(honest, socket);
+            await().atMost(Duration.ofMinutes(1)).until(() -> arrived.size() == 2);
+        }
+        assertThat(arrived.get(1)).hasBinaryContent(random(6));
+    }
 
-@Test void silenceIsAFailure() {
+    @Test
+    void silenceIsAFailure() {
         assertThatThrownBy(() -> send(
                         random(5), new Inbox(dir, 1 << 20, counters, arrived::add), Duration.ofMillis(2), () -> true))
                 .hasMessageContaining("no receipt");

@@ -245,7 +245,11 @@ final class HttpServer implements AutoCloseable {
                 buffered += more;
             }
             while (buffered > limits.bufferedBytes()) {
-                Collections.max(connections, Comparator.comparingLong((Connection each) -> each.bytes))
+                Set<Connection> heaviest = Collections.max(
+                        bySource.values(),
+                        Comparator.comparingLong(all ->
+                                all.stream().mapToLong(each -> each.bytes).sum()));
+                Collections.max(heaviest, Comparator.comparingLong((Connection each) -> each.bytes))
                         .end();
             }
         }

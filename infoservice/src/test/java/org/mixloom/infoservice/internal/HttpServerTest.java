@@ -101,6 +101,21 @@ class HttpServerTest extends OnLoopback {
     }
 
     @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "other systems have one loopback address")
+    void manySmallRequestsFromOneAddressDoNotPushOutAnothersLargerOne() throws Exception {
+        HostPort server = server(20, 1600, LONG);
+        Socket honest = send(server, "GET / HTTP/1.1\r\nA: " + "x".repeat(200));
+        Socket first = net.send("127.0.0.2", server, "GET /" + "x".repeat(300));
+        for (int i = 0; i < 6; i++) {
+            net.send("127.0.0.2", server, "GET /" + "x".repeat(200));
+        }
+
+        assertThat(answer(first)).isEmpty();
+        honest.getOutputStream().write("\r\n\r\n".getBytes(StandardCharsets.UTF_8));
+        assertThat(answer(honest)).startsWith("HTTP/1.1 204");
+    }
+
+    @Test
     void anExchangeThatNeverEndsIsCutOff() throws Exception {
         var limits = new HttpServer.Limits(10, 1000, LONG, Duration.ofMillis(300));
         HostPort server = net.closing(new HttpServer(Fixture.ANY_PORT, limits, (request, response) -> {

@@ -92,11 +92,11 @@ class EntryLimitsTest {
         lab.assertEchoes(1000);
 
         assertThat(drops("set-up-rate")).isEqualTo(4);
-        assertThat(drops("set-up-rate-of-address")).isEqualTo(65);
-        lab.runFor(Duration.ofSeconds(61));
-        assertThat(lab.mixes.get(0).counters().counts()).containsEntry("set-ups-timed-out", 256L);
+        assertThat(drops("set-up-rate-of-address")).isEqualTo(64);
         lab.client = addClient(new Tap());
         lab.assertEchoes(1000);
+        lab.runFor(Duration.ofSeconds(61));
+        assertThat(lab.mixes.get(0).counters().counts()).containsEntry("set-ups-timed-out", 257L);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package org.mixloom.simulation.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,11 +12,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.DatagramSocket;
 import org.mixloom.api.socket.Destination;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a client remembers of answers that it still expects. */
 class PacketClientLimitsTest {
-    private static final String PACKETS = "topology = free-route, mixes = 1, recoding { plugin = none, channels = false }\n";
+    private static final String PACKETS =
+            "topology = free-route, mixes = 1, recoding { plugin = none, channels = false }\n";
     private static final int SERVICE = 100;
 
     private final Mailbox answers = new Mailbox();

@@ -1,5 +1,9 @@
 package org.mixloom.proxy.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.mixloom.proxy.internal.Rig.*;
+
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -12,9 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.mixloom.proxy.internal.distant.Limits;
 import org.mixloom.proxy.internal.local.Channels;
 import org.mixloom.proxy.internal.local.SocksPlugin;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.mixloom.proxy.internal.Rig.*;
 
 class UdpTest {
     private final Rig rig = new Rig(500);
@@ -104,33 +105,55 @@ class UdpTest {
     }
 
     @Test
-void theExitForgetsThePeerWrittenToLongestAgo() throws Exception {
-rig.exit(ROOMY); int relay = associate(rig.socks()); DatagramSocket application = rig.udp();
-var peers = new ArrayList<DatagramSocket>(); var heard = new DatagramPacket(new byte[1], 1);
-for (int i = 0; i < 257; i++) { peers.add(rig.udp()); send(application, relay, to(peers.get(i).getLocalPort())); peers.get(i).receive(heard); }
+    void theExitForgetsThePeerWrittenToLongestAgo() throws Exception {
+        rig.exit(ROOMY);
+        int relay = associate(rig.socks());
+        DatagramSocket application = rig.udp();
+        var peers = new ArrayList<DatagramSocket>();
+        var heard = new DatagramPacket(new byte[1], 1);
+        for (int i = 0; i < 257; i++) {
+            peers.add(rig.udp());
+            send(application, relay, to(peers.get(i).getLocalPort()));
+            peers.get(i).receive(heard);
+        }
 
-send(peers.get(0), heard.getPort(), bytes("forgotten"));
-send(peers.get(1), heard.getPort(), bytes("known"));
+        send(peers.get(0), heard.getPort(), bytes("forgotten"));
+        send(peers.get(1), heard.getPort(), bytes("known"));
 
-assertThat(receive(application)).isEqualTo(join(to(peers.get(1).getLocalPort()), bytes("known")));
-assertThat(rig.context.counted("exit.udp-dropped.unknown-sender")).isOne(); }
+        assertThat(receive(application)).isEqualTo(join(to(peers.get(1).getLocalPort()), bytes("known")));
+        assertThat(rig.context.counted("exit.udp-dropped.unknown-sender")).isOne();
+    }
 
-@Test
-void anAssociationGivesUpItsOldestExitForANinth() throws Exception {
-var exits = new ArrayList<Rig>(); var echoes = new ArrayList<Integer>();
-for (int i = 0; i < 9; i++) { echoes.add(rig.udpServer(0, data -> data)); exits.add(rig.own(new Rig(500)));
-exits.get(i).exit(new Limits(1, 10_000), "accept *:" + echoes.get(i), "reject *:*"); }
-var settings = new SocksPlugin.Settings(true, "127.0.0.1", 0, List.of(), Channels.SHARED, false, false, Rig.LONG);
-int proxy = rig.start(new SocksPlugin(), settings, new Mixes(exits.stream().map(exit -> exit.mix).toList()));
-int relay = associate(proxy); DatagramSocket application = rig.udp();
+    @Test
+    void anAssociationGivesUpItsOldestExitForANinth() throws Exception {
+        var exits = new ArrayList<Rig>();
+        var echoes = new ArrayList<Integer>();
+        for (int i = 0; i < 9; i++) {
+            echoes.add(rig.udpServer(0, data -> data));
+            exits.add(rig.own(new Rig(500)));
+            exits.get(i).exit(new Limits(1, 10_000), "accept *:" + echoes.get(i), "reject *:*");
+        }
+        var settings =
+                new SocksPlugin.Settings(true, "127.0.0.1", 0, List.of(), Channels.SHARED, false, false, Rig.LONG);
+        int proxy = rig.start(
+                new SocksPlugin(),
+                settings,
+                new Mixes(exits.stream().map(exit -> exit.mix).toList()));
+        int relay = associate(proxy);
+        DatagramSocket application = rig.udp();
 
-for (int port : echoes) { send(application, relay, to(port), bytes("hello")); assertThat(receive(application)).isEqualTo(join(to(port), bytes("hello"))); }
+        for (int port : echoes) {
+            send(application, relay, to(port), bytes("hello"));
+            assertThat(receive(application)).isEqualTo(join(to(port), bytes("hello")));
+        }
 
-// Each exit allows the channel one stream or association, so only the first has room again.
-assertThat(rig.reply(proxy, request(1, "server.test", echoes.get(1)))).isEqualTo(1);
-await().until(() -> rig.reply(proxy, request(1, "server.test", echoes.get(0))) != 1); }
+        // Each exit allows the channel one stream or association, so only the first has room again.
+        assertThat(rig.reply(proxy, request(1, "server.test", echoes.get(1)))).isEqualTo(1);
+        await().until(() -> rig.reply(proxy, request(1, "server.test", echoes.get(0))) != 1);
+    }
 
-@Test void anAssociationCountsAsAStreamUntilItsConnectionCloses() throws Exception {
+    @Test
+    void anAssociationCountsAsAStreamUntilItsConnectionCloses() throws Exception {
         rig.exit(new Limits(1, 10_000));
         int proxy = rig.socks();
         DatagramSocket application = rig.udp();

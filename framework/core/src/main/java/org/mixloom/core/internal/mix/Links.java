@@ -46,7 +46,8 @@ final class Links implements Transport.Acceptor {
         this.placement = parts.placement();
         this.linkKey = linkKey;
         this.relief = parts.control().signal(this::closeGreediest);
-        this.allowances = new SetUpAllowances(parts.env().resources().setUpRate());
+        this.allowances =
+                new SetUpAllowances(parts.control(), parts.env().resources().setUpRate());
     }
 
     SetUpAllowances allowances() {

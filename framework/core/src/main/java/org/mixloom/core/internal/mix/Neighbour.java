@@ -244,7 +244,7 @@ final class Neighbour implements LinkHandler {
             return refuse(id, "set-up-rate");
         }
         Source from = source;
-        if (from != null && !links.allowances().begin(from, parts.control().now())) {
+        if (from != null && !links.allowances().begin(from, pendingSetUps.get() == 0)) {
             return refuse(id, "set-up-rate-of-address");
         }
         pendingSetUps.incrementAndGet();

@@ -1,8 +1,10 @@
 package org.mixloom.core.internal.mix;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.mixloom.api.transport.Source;
+import org.mixloom.core.internal.driver.Scope;
 
 /** What all client links from one source may set up together. It outlives them, so dialling again gains nothing. */
 final class SetUpAllowances {
@@ -11,6 +13,7 @@ final class SetUpAllowances {
     // One for each link that an address has by default, and an eighth of the set-up workers' queue.
     private static final int MAX_PENDING = 256;
     private static final int MAX_SOURCES = 65_536;
+    private static final long SWEEP_NANOS = Duration.ofSeconds(30).toNanos();
 
     private static final class Allowance {
         final TokenBucket rate;
@@ -19,21 +22,35 @@ final class SetUpAllowances {
         Allowance(TokenBucket rate) {
             this.rate = rate;
         }
+
+        boolean isIdle(long now) {
+            return pending == 0 && rate.isFull(now);
+        }
     }
 
+    private final Scope scope;
     private final double perSecond;
     // In the order of their last use.
     private final Map<Source, Allowance> sources = new LinkedHashMap<>(16, 0.75f, true);
 
-    SetUpAllowances(double rateOfALink) {
+    private boolean sweeping;
+
+    SetUpAllowances(Scope scope, double rateOfALink) {
+        this.scope = scope;
         perSecond = LINKS_WORTH * rateOfALink;
     }
 
-    /** Returns false if the source has used up its allowance. Otherwise {@link #end} must follow. */
-    synchronized boolean begin(Source source, long now) {
+    /**
+     * Returns false if the source has used up its allowance. Otherwise {@link #end} must follow.
+     *
+     * @param onlyOneOfItsLink then others behind the same address cannot block it by leaving theirs unfinished
+     */
+    synchronized boolean begin(Source source, boolean onlyOneOfItsLink) {
+        long now = scope.now();
         forgetIdle(now);
         Allowance allowance = sources.computeIfAbsent(source, unused -> new Allowance(new TokenBucket(perSecond, now)));
-        if (allowance.pending >= MAX_PENDING || !allowance.rate.take(now)) {
+        sweepLater();
+        if ((allowance.pending >= MAX_PENDING && !onlyOneOfItsLink) || !allowance.rate.take(now)) {
             return false;
         }
         allowance.pending++;
@@ -48,10 +65,24 @@ final class SetUpAllowances {
         }
     }
 
+    /** An address must not stay in memory just because nobody else comes. */
+    private void sweepLater() {
+        if (!sweeping && !sources.isEmpty()) {
+            sweeping = true;
+            scope.lane().schedule(SWEEP_NANOS, this::sweep);
+        }
+    }
+
+    private synchronized void sweep() {
+        sources.values().removeIf(each -> each.isIdle(scope.now()));
+        sweeping = false;
+        sweepLater();
+    }
+
     private void forgetIdle(long now) {
         for (var oldestFirst = sources.values().iterator(); oldestFirst.hasNext(); oldestFirst.remove()) {
             Allowance oldest = oldestFirst.next();
-            if (sources.size() <= MAX_SOURCES && (oldest.pending > 0 || !oldest.rate.isFull(now))) {
+            if (sources.size() <= MAX_SOURCES && !oldest.isIdle(now)) {
                 return;
             }
         }

@@ -6,6 +6,7 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -35,13 +36,16 @@ final class Lobby {
         charge(guest, CONNECTION_BYTES);
     }
 
-    /** Over the bound the heaviest goes, and among equals the oldest. */
+    /** Over the bound the heaviest goes, and among equals the oldest. A small request weighs no more than silence. */
     private synchronized void charge(Guest guest, long bytes) {
         if (weights.computeIfPresent(guest, (same, weight) -> weight + bytes) != null) {
             total += bytes;
         }
         while (total > MAX_BYTES) {
-            Guest heaviest = Collections.max(weights.entrySet(), Map.Entry.comparingByValue())
+            Guest heaviest = Collections.max(
+                            weights.entrySet(),
+                            Comparator.comparingLong(
+                                    (Map.Entry<Guest, Long> each) -> each.getValue() / CONNECTION_BYTES))
                     .getKey();
             leave(heaviest);
             turnedAway.run();
