@@ -12,6 +12,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.mixloom.core.internal.settings.Overrides;
 import org.mixloom.core.internal.settings.SettingsFile;
 import org.mixloom.loadgen.internal.experiment.Plan;
@@ -22,6 +25,11 @@ class PapersTest {
     private static final String THROUGHPUT = "throughput_mb_s";
     private static final String RESPONSE = "response_s";
     private static final String RATIO = "throughput_ratio";
+    private static final String PEAK = "peak_window";
+    private static final String TIMEOUTS = "tampered.count.segment-timeouts";
+    private static final String QUEUE_FULL = "dropped.link-queue-full";
+    private static final String STOP_AND_GO = "poisson mean-delay=5ms";
+    private static final String TIMED = "cottrell-timed-pool interval=10ms pool-size=0";
 
     /** The data that 10 Mbit/s carry in cells of 512 bytes. */
     private static final double FULL_LINK = 1.25 * 461 / 512;
@@ -35,9 +43,10 @@ class PapersTest {
     void behindAMixRenoKeepsASmallWindowOnAnyLink() throws IOException {
         run("reordering-bandwidth", "duration = 30s, sweep.link.bandwidth-mbit = [10, 100]", "Reno");
         for (String bandwidth : List.of("10", "100")) {
-            assertThat(at("peak_window", bandwidth)).isBetween(at("formula_peak_window", bandwidth), 13.3);
+            assertThat(at(PEAK, bandwidth)).isBetween(at("formula_peak_window", bandwidth), 13.3);
             assertThat(at(THROUGHPUT, bandwidth)).isBetween(0.01 * FULL_LINK, 0.1 * FULL_LINK);
         }
+        assertThat(at(THROUGHPUT, "100")).isLessThan(1.2 * at(THROUGHPUT, "10"));
         assertThat(at("formula_throughput_mb_s", "10")).isCloseTo(0.0302, within(0.0001));
     }
 
@@ -48,13 +57,66 @@ class PapersTest {
     }
 
     @Test
+    void theWindowGrowsWithTheThresholdAndMoreSteeplyBehindATimedMix() throws IOException {
+        run("reordering-threshold", "duration = 10s, sweep.network.recovery.threshold = [3, 6, 12, 24]", "Reno");
+        for (String mix : List.of(STOP_AND_GO, TIMED)) {
+            for (String measure : List.of(PEAK, THROUGHPUT)) {
+                assertThat(at(measure, mix, "6")).isGreaterThan(1.2 * at(measure, mix, "3"));
+                assertThat(at(measure, mix, "12")).isGreaterThan(1.2 * at(measure, mix, "6"));
+            }
+        }
+        assertThat(at(THROUGHPUT, TIMED, "24")).isGreaterThan(2 * at(THROUGHPUT, STOP_AND_GO, "24"));
+    }
+
+    @Test
     void aHighThresholdOrTheDefaultStreamFillsTheLinkBehindEitherMix() throws IOException {
-        run("reordering-adaptive", "warm-up = 2s, duration = 1s", "Reno", "Threshold 192", "Default stream");
-        for (String mix : List.of("poisson mean-delay=5ms", "cottrell-timed-pool interval=10ms pool-size=0")) {
+        run(
+                "reordering-adaptive",
+                "warm-up = 2s, duration = 1s",
+                "Reno",
+                "Threshold 192",
+                "Adaptive threshold",
+                "Default stream");
+        for (String mix : List.of(STOP_AND_GO, TIMED)) {
             assertThat(at(THROUGHPUT, mix, "Reno")).isLessThan(0.15 * FULL_LINK);
             assertThat(at(THROUGHPUT, mix, "Threshold 192")).isGreaterThan(0.95 * FULL_LINK);
+            assertThat(at(THROUGHPUT, mix, "Adaptive threshold")).isGreaterThan(0.9 * FULL_LINK);
             assertThat(at(THROUGHPUT, mix, "Default stream")).isGreaterThan(0.9 * FULL_LINK);
         }
+    }
+
+    @Test
+    void aHighThresholdStartsMoreSlowlyThanRenoWithoutMixing() throws IOException {
+        String early = "warm-up = 600ms, duration = 200ms";
+        run("reordering-adaptive", early + ", sweep.network.strategy = [no-delay]", "Reno");
+        assertThat(at(THROUGHPUT)).isGreaterThan(0.95 * FULL_LINK);
+        run("reordering-adaptive", early, "Threshold 192");
+        assertThat(at(THROUGHPUT, STOP_AND_GO)).isLessThan(0.9 * FULL_LINK);
+    }
+
+    @Test
+    void timeOutsMakeATamperedFlowCollapseFromAnAlphaOfThree() throws IOException {
+        run("tampered-alpha-beta", withoutSack("groups.tampered.congestion { alpha = [2, 3], beta = [0.5] }"));
+        assertThat(at(RATIO, "2")).isGreaterThan(0.7);
+        assertThat(at(RATIO, "3")).isLessThan(0.5);
+        assertThat(count(TIMEOUTS, "2")).isLessThanOrEqualTo(1);
+        assertThat(count(TIMEOUTS, "3")).isGreaterThan(5);
+    }
+
+    @Test
+    void aGentleDecreasePaysOnlyWithASmallAlpha() throws IOException {
+        run("tampered-alpha-beta", withoutSack("groups.tampered.congestion { alpha = [2, 5], beta = [0.9] }"));
+        assertThat(at(RATIO, "2")).isGreaterThan(1.5);
+        assertThat(at(RATIO, "5")).isLessThan(0.5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"tampered-share, 1, 10", "tampered-crowd, 10, 100"})
+    void asMoreFlowsCheatEachTimesOutMoreAndGainsLess(String file, String few, String many) throws IOException {
+        run(file, withoutSack(""), few, many);
+        assertThat(at(RATIO, many)).isBetween(1.0, 0.9 * at(RATIO, few));
+        assertThat(count(TIMEOUTS, many) / Integer.parseInt(many))
+                .isGreaterThan(count(TIMEOUTS, few) / Integer.parseInt(few));
     }
 
     @Test
@@ -68,17 +130,20 @@ class PapersTest {
 
     @Test
     void vegasLosesNothingUnderCrossTrafficAndWaitsLess() throws IOException {
-        run("variants-cross-traffic", "duration = 15s, sweep.links.2.cross-traffic-mbit = [8]");
-        assertThat(row("vegas").getOrDefault("dropped.link-queue-full", 0.0)).isEqualTo(0.0);
+        run("variants-cross-traffic", "duration = 15s, sweep.links.2.cross-traffic-mbit = [5, 6, 8]");
+        assertThat(count(QUEUE_FULL, "vegas", "8")).isZero();
         for (String other : List.of("tahoe", "reno", "new-reno")) {
-            assertThat(at("dropped.link-queue-full", other)).isPositive();
-            assertThat(at(RESPONSE, "vegas")).isLessThan(0.8 * at(RESPONSE, other));
+            assertThat(count(QUEUE_FULL, other, "5")).isZero();
+            assertThat(count(QUEUE_FULL, other, "6")).isPositive();
+            assertThat(at(RESPONSE, "vegas", "8")).isLessThan(0.8 * at(RESPONSE, other, "8"));
         }
+        assertThat(at(THROUGHPUT, "new-reno", "8")).isGreaterThan(at(THROUGHPUT, "reno", "8"));
     }
 
-    @Test
-    void twoRenoFlowsShareFairly() throws IOException {
-        run("variants-pairs", "repeats = 1, sweep.links.2.cross-traffic-mbit = [8]", "Reno, Reno");
+    @ParameterizedTest
+    @ValueSource(strings = {"Reno, Reno", "Vegas, Vegas"})
+    void twoFlowsOfOneKindShareFairly(String pair) throws IOException {
+        run("variants-pairs", "repeats = 1, sweep.links.2.cross-traffic-mbit = [8]", pair);
         assertThat(at("fairness")).isGreaterThan(0.9);
     }
 
@@ -89,10 +154,14 @@ class PapersTest {
     }
 
     @Test
-    void redShortensTheWaitAndDropsMore() throws IOException {
-        run("variants-queues", "repeats = 1", "SACK");
-        assertThat(at(RESPONSE, "red")).isLessThan(at(RESPONSE, "drop-tail"));
-        assertThat(at("dropped.link-red", "red")).isGreaterThan(at("dropped.link-queue-full", "drop-tail"));
+    void redDropsMoreAndWithSackWaitsLeast() throws IOException {
+        run("variants-queues", "repeats = 1");
+        for (String tcp : List.of("Reno", "SACK")) {
+            assertThat(at(RESPONSE, "SACK", "red")).isLessThan(at(RESPONSE, tcp, "drop-tail"));
+            assertThat(count("dropped.link-red", tcp, "red")).isGreaterThan(count(QUEUE_FULL, tcp, "drop-tail"));
+        }
+        assertThat(at(RESPONSE, "SACK", "red")).isLessThan(at(RESPONSE, "Reno", "red"));
+        assertThat(at(THROUGHPUT, "SACK", "red")).isGreaterThan(at(THROUGHPUT, "Reno", "red"));
     }
 
     @Test
@@ -112,12 +181,22 @@ class PapersTest {
                 "interactive-flows",
                 "sweep { clients = [10, 200], links.2.queue.discipline = [drop-tail] }",
                 "Interactive",
+                "Half time-out",
                 "Two copies",
-                "Backlogged");
-        assertThat(List.of(at(RESPONSE, "Interactive", "200"), at(RESPONSE, "Two copies", "10")))
-                .allMatch(time -> time < 0.03);
-        assertThat(List.of(at(RESPONSE, "Two copies", "200"), at(RESPONSE, "Backlogged", "10")))
-                .allMatch(time -> time > 0.1);
+                "Padding");
+        for (String flow : List.of("Interactive", "Half time-out")) {
+            assertThat(at(RESPONSE, flow, "200")).isLessThan(0.03);
+        }
+        for (String flow : List.of("Two copies", "Padding")) {
+            assertThat(at(RESPONSE, flow, "10")).isLessThan(0.03);
+            assertThat(at(RESPONSE, flow, "200")).isGreaterThan(0.1);
+        }
+        run("interactive-flows", "sweep { clients = [10], links.2.queue.discipline = [drop-tail] }", "Backlogged");
+        assertThat(at(RESPONSE)).isGreaterThan(0.1);
+    }
+
+    private static String withoutSack(String sweep) {
+        return "warm-up = 5s, duration = 25s, sweep { network.recovery.sack = [false]\n" + sweep + " }";
     }
 
     /** Runs a file with these changes, and of its cases only the named ones, if any are. */
@@ -138,6 +217,11 @@ class PapersTest {
 
     private double at(String measure, String... labels) {
         return Runs.figure(row(labels), measure);
+    }
+
+    /** A counter that nothing raised has no column. */
+    private double count(String counter, String... labels) {
+        return (Double) row(labels).getOrDefault(counter, 0.0);
     }
 
     private Map<String, Object> row(String... labels) {
