@@ -137,9 +137,6 @@ class RunCommandTest {
                         .containsOnly(0);
                 assertThat(one.out.toString()).contains("sent 20, delivered 20");
             }
-            assertThat(Instant.now())
-                    .as("the second repeat has a slot of its own")
-                    .isAfter(start.plusSeconds(2));
         }
         Path out = dir.resolve("out");
         Outcome merged = Outcome.of("report", out + "/1", out + "/2", "--out", out + "/both");

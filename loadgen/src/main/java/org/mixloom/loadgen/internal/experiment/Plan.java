@@ -7,6 +7,7 @@ import com.typesafe.config.ConfigUtil;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -95,6 +96,16 @@ public final class Plan {
 
     public List<Point> points() {
         return List.copyOf(points);
+    }
+
+    /** When the load of a point's repeat, from 1, starts. Empty for at once. */
+    public Optional<Instant> startOf(Point point, int repeat) {
+        Experiment own = point.experiment();
+        return own.startAfter(own.slot().multipliedBy(repeat - 1L))
+                .map(start -> start.plus(points.subList(0, point.number() - 1).stream()
+                        .map(Point::experiment)
+                        .map(earlier -> earlier.slot().multipliedBy(earlier.repeats()))
+                        .reduce(Duration.ZERO, Duration::plus)));
     }
 
     /** The repeats of all points. */

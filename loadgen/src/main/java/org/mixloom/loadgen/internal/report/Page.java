@@ -89,7 +89,9 @@ final class Page {
     }
 
     private String allPoints() {
-        List<String> keys = folder.sweptKeys().isEmpty() ? List.of(Table.POINT) : folder.sweptKeys();
+        // Notes name points by their numbers.
+        List<String> keys =
+                folder.results().columns().subList(0, 1 + folder.sweptKeys().size());
         List<String> measures = folder.measures().stream()
                 .filter(column -> folder.results().rows().stream()
                         .anyMatch(row -> !row.text(column).isEmpty()))

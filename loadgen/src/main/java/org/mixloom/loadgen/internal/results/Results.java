@@ -43,6 +43,7 @@ public final class Results {
     private final Path folder;
     private final SortedMap<Run, Outcome> outcomes = new TreeMap<>(
             Comparator.comparingInt((Run run) -> run.point().number()).thenComparingInt(Run::repeat));
+    private final SortedMap<Run, Outcome> interrupted = new TreeMap<>(outcomes.comparator());
     private final SortedMap<Integer, Distributions> distributions = new TreeMap<>();
     private boolean saved;
     private final List<String> undrawn = new ArrayList<>();
@@ -73,6 +74,14 @@ public final class Results {
         if (saved) {
             return;
         }
+        if (outcome.interrupted()) {
+            interrupted.put(run, outcome);
+        } else {
+            keep(run, outcome);
+        }
+    }
+
+    private void keep(Run run, Outcome outcome) {
         distributions
                 .computeIfAbsent(run.point().number(), unused -> new Distributions(run.point()))
                 .add(run.repeat(), outcome);
@@ -132,6 +141,12 @@ public final class Results {
 
     public synchronized void save() throws IOException {
         saved = true;
+        // The counts of a shorter run would spoil the means of others.
+        interrupted.forEach((run, outcome) -> {
+            if (of(run.point()).isEmpty()) {
+                keep(run, outcome);
+            }
+        });
         var first = new ArrayList<>(List.of(POINT));
         first.addAll(plan.points().get(0).labels().keySet());
         HEADLINE.forEach(name -> first.addAll(repeated() ? List.of(name, name + INTERVAL) : List.of(name)));

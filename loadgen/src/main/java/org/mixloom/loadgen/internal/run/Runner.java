@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -53,7 +52,7 @@ public final class Runner {
         var failure = new CompletableFuture<Void>();
         try (var progress = new Progress(plan.runs(), log)) {
             var running = new ArrayList<CompletableFuture<Void>>();
-            Duration slot = Duration.ZERO;
+
             for (Point point : plan.points()) {
                 Experiment experiment = point.experiment();
                 // Every point draws the same seeds, so that points differ by their settings alone.
@@ -61,8 +60,7 @@ public final class Runner {
                 for (int repeat = 1; repeat <= experiment.repeats(); repeat++) {
                     var run = new Results.Run(point, repeat);
                     SplittableRandom own = seeds.split();
-                    Optional<Instant> start = experiment.startAfter(slot);
-                    slot = slot.plus(experiment.slot());
+                    Optional<Instant> start = plan.startOf(point, repeat);
                     running.add(CompletableFuture.runAsync(() -> trial(run, own, start, results, progress.next()), pool)
                             .exceptionally(problem -> {
                                 // Ctrl-C also ends the nodes' processes, which is no failure.
@@ -111,9 +109,7 @@ public final class Runner {
             Optional<Outcome> outcome =
                     new Trial(run.point(), bed, seeds.nextLong(), messages, stop::isDone).run(start, progress);
             messages.finish();
-            // The counts of a shorter run would spoil the means of whole ones.
-            outcome.filter(given -> !given.interrupted() || run.repeat() == 1)
-                    .ifPresent(given -> results.add(run, given));
+            outcome.ifPresent(given -> results.add(run, given));
             if (!stop.isDone()) {
                 progress.accept(1);
             }

@@ -9,7 +9,9 @@ import static org.mixloom.loadgen.internal.run.Runs.simulate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,6 +20,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mixloom.core.internal.settings.SettingsException;
 import org.mixloom.loadgen.internal.experiment.Point;
+import org.mixloom.loadgen.internal.results.Outcome;
+import org.mixloom.loadgen.internal.results.Results;
 
 class SimulatedRunTest {
     @TempDir
@@ -213,6 +217,32 @@ class SimulatedRunTest {
 
         assertThatThrownBy(() -> simulate("duration = 1s", dir)).hasMessageContaining("would be overwritten");
         assertThat(own).hasContent("clients = 2");
+    }
+
+    @Test
+    void eachRunOfASharedExperimentHasItsOwnStart() {
+        var plan = Runs.plan(
+                "repeats = 2, warm-up = 1s, start-gap = 5s, sweep.duration = [10s, 20s]",
+                "start-at=2030-01-01T14:00+02:00");
+        Instant first = Instant.parse("2030-01-01T12:00:00Z");
+
+        assertThat(plan.startOf(plan.points().get(0), 1)).contains(first);
+        assertThat(plan.startOf(plan.points().get(0), 2)).contains(first.plusSeconds(16));
+        assertThat(plan.startOf(plan.points().get(1), 2)).contains(first.plusSeconds(16 + 16 + 26));
+    }
+
+    @Test
+    void anInterruptedRunCountsOnlyWhereNoneFinished() throws IOException {
+        var plan = Runs.plan("repeats = 2, sweep.clients = [1, 2]");
+        var results = new Results(plan, dir);
+        var cut = new Outcome(Map.of("sent", 3.0), List.of(), Map.of(), List.of(), List.of(), true);
+        var whole = new Outcome(Map.of("sent", 10.0), List.of(), Map.of(), List.of(), List.of(), false);
+        results.add(new Results.Run(plan.points().get(0), 1), cut);
+        results.add(new Results.Run(plan.points().get(0), 2), whole);
+        results.add(new Results.Run(plan.points().get(1), 1), cut);
+        results.save();
+
+        assertThat(results.rows()).extracting(row -> row.get("sent")).containsExactly(10.0, 3.0);
     }
 
     private String traceOf(String content) throws IOException {
