@@ -32,7 +32,8 @@ class VerifyOnceTest {
     @Test
     void keepsTheClassesWithoutTheSignature() throws IOException {
         VerifyOnce.replace(jar);
-        try (var copy = new JarFile(jar.toFile())) {
+        // The class path gives this JDK's version of a class.
+        try (var copy = new JarFile(jar.toFile(), true, JarFile.OPEN_READ, Runtime.version())) {
             assertThat(copy.getInputStream(copy.getEntry(ENTRY)))
                     .hasSameContentAs(Pack.class.getResourceAsStream("/" + ENTRY));
             assertThat(copy.stream()).noneMatch(entry -> entry.getName().endsWith(".SF"));
