@@ -9,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,6 @@ import org.mixloom.core.internal.padding.LineGauge;
 import org.mixloom.core.internal.route.Planner;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.socket.ClientSockets;
-import org.mixloom.core.internal.socket.Session;
 import org.mixloom.core.internal.socket.SessionFactory;
 import org.mixloom.core.internal.socket.SessionSource;
 import org.mixloom.core.internal.timing.Timeouts;
@@ -44,7 +42,6 @@ import org.mixloom.core.internal.timing.Timeouts;
 final class ChannelClient implements ClientStack, SessionSource, EntryLink.Listener {
     private static final int MAX_CHANNELS = 1024;
     private static final int MAX_UNPROVEN = 32;
-    private static final long UPKEEP_INTERVAL = Duration.ofSeconds(15).toNanos();
 
     private final Scope scope;
     private final NetworkSettings network;
@@ -59,7 +56,7 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
     private final Backoff backoff = new Backoff();
     private final Alarm retry;
     private final Periods periods;
-    private final Alarm renewal;
+    private final Renewal renewal;
     private final StrandedSessions stranded;
     private final @Nullable SpareChannel spare;
     private final @Nullable ExtraChannels extras;
@@ -88,14 +85,12 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
         planner = new Planner(scope, network);
         retry = scope.alarm(this::carryOn);
         periods = new Periods(scope, network);
-        renewal = scope.alarm(this::openSuccessor);
         stranded = new StrandedSessions(scope, network, new Resumes());
         spare = network.keepsSpareChannel() ? new SpareChannel(scope, periods, this::openSpare) : null;
         extras = network.pads() ? new ExtraChannels(scope, network, extraChannels, periods, new Places()) : null;
+        renewal = new Renewal(scope, periods, spare, new Renewed());
         entry = entries.create(0, this);
-        if (periods.end()) {
-            scope.lane().execute(this::beginPeriod);
-        }
+        renewal.start();
     }
 
     @Override
@@ -125,7 +120,7 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
     @Override
     public void close() {
         closed = true;
-        renewal.cancel();
+        renewal.close();
         sockets.close();
         Optional.ofNullable(spare).ifPresent(SpareChannel::close);
         for (ClientChannel channel : List.copyOf(byUse.values())) {
@@ -254,39 +249,6 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
         }
     }
 
-    private void beginPeriod() {
-        if (!closed) {
-            carryOn();
-            renewal.setIn(periods.shortlyBeforeNext());
-            Optional.ofNullable(spare).ifPresent(SpareChannel::periodBegan);
-        }
-    }
-
-    /** Busy or idle, every client does this at a random time, so the new channel says nothing of the old one. */
-    private void openSuccessor() {
-        channelFor(ClientChannel.Use.shared(periods.current() + 1));
-        scope.lane().schedule(periods.nanosUntilNext(), this::beginPeriod);
-    }
-
-    /** An old channel closes among everybody else's, and not when its last socket does. */
-    private void retireLater(ClientChannel channel) {
-        if (!periods.end()) {
-            return;
-        }
-        long now = scope.now();
-        if (channel.retiresAt.isEmpty() || channel.retiresAt.getAsLong() - now <= 0) {
-            channel.retiresAt = OptionalLong.of(now + periods.earlyInNext());
-        }
-        channel.retirement = scope.lane().schedule(channel.retiresAt.getAsLong() - now, () -> {
-            if (channel.use.period() < periods.current()
-                    && channel.end.session().isIdle()) {
-                end(channel, true);
-            } else {
-                retireLater(channel);
-            }
-        });
-    }
-
     private @Nullable ClientChannel channelFor(ClientChannel.Use use) {
         ClientChannel known = byUse.get(use);
         if (known != null || retry.isSet() || stranded.holds(use) || !mayOpen() || !makeRoom()) {
@@ -294,7 +256,7 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
         }
         ClientChannel channel = open(use);
         if (channel != null) {
-            retireLater(channel);
+            renewal.retireLater(channel);
         }
         return channel;
     }
@@ -356,7 +318,7 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
         Duration usual = Timeouts.setUp(network);
         boolean streams = network.sockets() == NetworkSettings.SocketType.STREAMS;
         if (network.sockets() == NetworkSettings.SocketType.ONE_WAY_DATAGRAMS) {
-            after(channel, usual.toNanos(), () -> prove(channel));
+            channel.after(usual.toNanos(), () -> prove(channel));
             working();
         } else if (network.strategy().has(Capability.MAY_HOLD_FOREVER) && !streams) {
             // The answer may need other traffic, this client's included, to push it through the pools.
@@ -364,8 +326,7 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
         } else {
             boolean patient = network.orderedAndReliable() || network.strategy().has(Capability.MAY_HOLD_FOREVER);
             long allowance = network.roundTripAllowance().toNanos();
-            after(
-                    channel,
+            channel.after(
                     patient ? allowance : Math.min(allowance, usual.toNanos() << Math.min(4, timeOutsInARow / 2)),
                     () -> {
                         timeOutsInARow++;
@@ -387,19 +348,18 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
             channel.resumes = session.resumes;
             channel.retiresAt = session.retiresAt;
             session.resumed();
-            retireLater(channel);
+            renewal.retireLater(channel);
             prove(channel);
         }
     }
 
     private void prove(ClientChannel channel) {
-        channel.proven = true;
-        channel.lastSent = scope.now();
+        channel.prove();
         unproven--;
         tellLine();
         timeOutsInARow = 0;
         backoff.reset();
-        after(channel, UPKEEP_INTERVAL, () -> upkeep(channel));
+        renewal.watch(channel);
         channel.end.wake();
         working();
         sockets.retry();
@@ -418,27 +378,6 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
         ready.complete(null);
     }
 
-    private void upkeep(ClientChannel channel) {
-        if (channel.isUnused() && !channel.usedLately) {
-            end(channel, true);
-            return;
-        }
-        channel.usedLately = !channel.end.session().isIdle();
-        long now = scope.now();
-        if (channel.end.cellsSent() != channel.cellsAtLastCheck) {
-            channel.cellsAtLastCheck = channel.end.cellsSent();
-            channel.lastSent = now;
-        } else if (!network.orderedAndReliable() && now - channel.lastSent >= Session.KEEP_ALIVE.toNanos()) {
-            channel.end.session().nudge();
-        }
-        after(channel, UPKEEP_INTERVAL, () -> upkeep(channel));
-    }
-
-    private void after(ClientChannel channel, long nanos, Runnable task) {
-        channel.timer.cancel();
-        channel.timer = scope.lane().schedule(nanos, task);
-    }
-
     /** The channel is lost, but its session need not be. */
     private void broke(ClientChannel channel, boolean tellEntry) {
         stranded.rescue(channel);
@@ -450,8 +389,7 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
             return;
         }
         byUse.remove(channel.use);
-        channel.retirement.cancel();
-        channel.timer.cancel();
+        channel.cancelTimers();
         if (tellEntry) {
             channel.end.sayFarewell();
             channel.link.sendFiller(Frame.Type.CLOSE, channel.id, new byte[0]);
@@ -480,6 +418,23 @@ final class ChannelClient implements ClientStack, SessionSource, EntryLink.Liste
     private void backOff() {
         if (!retry.isSet() && !closed) {
             retry.setIn(backoff.nextNanos(scope.random()));
+        }
+    }
+
+    private final class Renewed implements Renewal.Owner {
+        @Override
+        public void periodBegan() {
+            carryOn();
+        }
+
+        @Override
+        public void open(ClientChannel.Use use) {
+            channelFor(use);
+        }
+
+        @Override
+        public void close(ClientChannel channel) {
+            end(channel, true);
         }
     }
 

@@ -16,6 +16,7 @@ import org.mixloom.core.internal.driver.DropReason;
 import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.settings.NetworkSettings;
 import org.mixloom.core.internal.socket.ChannelEnd;
+import org.mixloom.core.internal.socket.Session;
 import org.mixloom.core.internal.socket.SessionFactory;
 
 /** A client's end of one channel: wraps what its session sends, and unwraps what comes back. */
@@ -64,12 +65,9 @@ final class ClientChannel implements ChannelEnd.Below {
     @Nullable
     RateLimiter resumes;
 
-    Timer timer = () -> {};
     Timer retirement = () -> {};
     OptionalLong retiresAt = OptionalLong.empty();
 
-    long cellsAtLastCheck;
-    long lastSent;
     boolean usedLately = true;
 
     private final Scope scope;
@@ -79,6 +77,9 @@ final class ClientChannel implements ChannelEnd.Below {
     private final ChannelCoder coder;
     private final long cellsBeforeProof;
     private final Consumer<ClientChannel> broken;
+    private Timer timer = () -> {};
+    private long cellsAtLastCheck;
+    private long lastSent;
 
     ClientChannel(
             Scope scope,
@@ -110,6 +111,33 @@ final class ClientChannel implements ChannelEnd.Below {
                 .map(cell -> new Frame(Frame.Type.SET_UP, id, cell))
                 .toList());
         end.startSending();
+    }
+
+    void prove() {
+        proven = true;
+        lastSent = scope.now();
+    }
+
+    /** Runs the task in place of any earlier one. */
+    void after(long nanos, Runnable task) {
+        timer.cancel();
+        timer = scope.lane().schedule(nanos, task);
+    }
+
+    void cancelTimers() {
+        retirement.cancel();
+        timer.cancel();
+    }
+
+    /** Where cells can be lost, so can a close, and mixes end a channel that stays silent. */
+    void keepAlive() {
+        long now = scope.now();
+        if (end.cellsSent() != cellsAtLastCheck) {
+            cellsAtLastCheck = end.cellsSent();
+            lastSent = now;
+        } else if (!network.orderedAndReliable() && now - lastSent >= Session.KEEP_ALIVE.toNanos()) {
+            end.session().nudge();
+        }
     }
 
     /** Whether it belongs to an isolation label that has no socket on it. */

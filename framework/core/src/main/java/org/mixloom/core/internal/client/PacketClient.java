@@ -2,17 +2,11 @@ package org.mixloom.core.internal.client;
 
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Capability;
 import org.mixloom.api.Direction;
 import org.mixloom.api.GlobalId;
@@ -20,9 +14,8 @@ import org.mixloom.api.MixInfo;
 import org.mixloom.api.recoding.PacketRecoding;
 import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.Destination;
-import org.mixloom.api.support.Alarm;
 import org.mixloom.api.transport.Frame;
-import org.mixloom.core.internal.directory.Descriptor;
+import org.mixloom.core.internal.client.PacketSessions.Use;
 import org.mixloom.core.internal.directory.NetworkView;
 import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.packet.ClientSession;
@@ -36,35 +29,6 @@ import org.mixloom.core.internal.socket.SessionSource;
 
 /** A client whose messages are packets: finds each socket a mix that fits, and a session there. */
 final class PacketClient implements ClientStack, SessionSource, ClientSession.Owner {
-    private static final int MAX_SESSIONS = 1024;
-    private static final int MAX_CONNECTIONLESS_SESSIONS = 4096;
-    private static final long UPKEEP_INTERVAL = Duration.ofSeconds(15).toNanos();
-
-    /** The directory has stopped listing a last mix, which was then as described. */
-    private record Absence(Descriptor before, long since) {}
-
-    /** Where a session leads, and whether a socket has asked for it since the last upkeep. */
-    private static final class Use {
-        final EntrySlot slot;
-        final GlobalId end;
-        // The usual entry, and the mixes that would have done from there.
-        final EntrySlot start;
-        final Set<GlobalId> drawnFrom;
-        final long period;
-        boolean lately = true;
-
-        @Nullable
-        Absence absence;
-
-        Use(EntrySlot slot, GlobalId end, EntrySlot start, List<MixInfo> drawnFrom, long period) {
-            this.start = start;
-            this.slot = slot;
-            this.end = end;
-            this.drawnFrom = drawnFrom.stream().map(MixInfo::id).collect(Collectors.toSet());
-            this.period = period;
-        }
-    }
-
     private final Scope scope;
     private final NetworkSettings network;
 
@@ -75,10 +39,8 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
     private final SenderHost sender;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final EntrySlots entries;
-    private final Map<ClientSession, Use> lasting = new LinkedHashMap<>();
-    private final Map<ClientSession, Use> connectionless = new LinkedHashMap<>();
     private final Set<ClientSession> undelivered = new LinkedHashSet<>();
-    private final Alarm upkeep;
+    private final PacketSessions sessions;
     private final Periods periods;
     private final LineGauge line;
 
@@ -108,7 +70,7 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
         sockets = factory.clientSockets(this, () -> packets.view().up());
         outflow = new PacketOutflow(scope, network, packets, entries, linkAllowance);
         sender = factory.sender(Direction.REQUEST, outflow);
-        upkeep = scope.alarm(this::endIdle);
+        sessions = new PacketSessions(scope, network, sockets::retry);
         scope.lane().execute(sender::start);
     }
 
@@ -127,20 +89,7 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
         NetworkView old = packets.view();
         packets.follow(view);
         entries.follow(view);
-        Predicate<GlobalId> lost = mix -> view.descriptor(mix)
-                .map(now -> old.descriptor(mix).filter(now::isOfSameRun).isEmpty())
-                .orElseGet(() -> old.descriptor(mix).isPresent());
-        Predicate<GlobalId> newlyMarked = mix -> view.hasMarks()
-                && view.up().stream().anyMatch(other -> view.avoids(mix, other.id()) && !old.avoids(mix, other.id()));
-        long epoch = network.epochAt(scope.driver().wallClock());
-        Predicate<GlobalId> rekeyed = mix -> !Objects.equals(view.key(mix, epoch), old.key(mix, epoch));
-        sessions().forEach((session, use) -> {
-            if (lost.test(use.end) && !outlasts(session, use, old, view)) {
-                session.end(false);
-            } else {
-                session.avoid(lost.or(newlyMarked).or(rekeyed));
-            }
-        });
+        sessions.follow(old, view);
         resume();
     }
 
@@ -154,7 +103,7 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
         sockets.close();
         sender.end();
         line.carries(0);
-        sessions().keySet().forEach(session -> session.end(false));
+        sessions.all().keySet().forEach(session -> session.end(false));
         entries.all().forEach(slot -> slot.connection.close());
     }
 
@@ -191,8 +140,7 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
 
     @Override
     public void ended(ClientSession session) {
-        lasting.remove(session);
-        connectionless.remove(session);
+        sessions.remove(session);
         backlogChanged(session);
     }
 
@@ -206,9 +154,7 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
 
     /** A session that is open already, for the same purpose and period, at a mix that fits. */
     private Optional<Answer> shared(ClientSession.Purpose purpose, Destination destination) {
-        long period = periods.current();
-        return lasting.entrySet().stream()
-                .filter(open -> open.getKey().purpose().equals(purpose) && open.getValue().period == period)
+        return sessions.lasting(purpose, periods.current())
                 .filter(open -> serves(open.getValue(), destination) && wasDrawnFairly(open.getValue(), destination))
                 .findFirst()
                 .map(open -> found(open.getKey(), open.getValue()));
@@ -255,32 +201,14 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
         }
         EntrySlot slot =
                 routes.reachesAnyMix() && !end.independentOf(start.mix()) ? entries.otherFor(end, view) : start.slot();
-        if (!slot.isOpen() || packets.route(slot, end.id()).isEmpty() || !makeRoom(purpose)) {
+        if (!slot.isOpen() || packets.route(slot, end.id()).isEmpty() || !sessions.makeRoom(purpose)) {
             return Missing.NOT_YET;
         }
         var session =
                 new ClientSession(scope, network, factory, packets.way(slot, end.id()), packets.replies, this, purpose);
         var use = new Use(slot, end.id(), start.slot(), purpose.connectionless() ? List.of() : ends, periods.current());
-        (purpose.connectionless() ? connectionless : lasting).put(session, use);
-        upkeepLater();
+        sessions.add(session, use);
         return found(session, use);
-    }
-
-    /** A last mix that stalls for some seconds drops out of the directory, and may come back with all its sessions. */
-    private boolean outlasts(ClientSession session, Use use, NetworkView old, NetworkView view) {
-        Optional<Descriptor> now = view.descriptor(use.end);
-        if (now.isPresent()) {
-            Absence over = use.absence;
-            use.absence = null;
-            return over != null && now.get().isOfSameRun(over.before());
-        }
-        if (network.resumeWithin().isEmpty()
-                || session.purpose().connectionless()
-                || session.session().isIdle()) {
-            return false;
-        }
-        use.absence = new Absence(old.descriptor(use.end).orElseThrow(), scope.now());
-        return true;
     }
 
     private static Found found(ClientSession session, Use use) {
@@ -295,22 +223,6 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
         return view.admitted().stream()
                 .anyMatch(id -> view.info(id).isEmpty()
                         && destination.mix().test(new MixInfo(id, Optional.empty(), List.of())));
-    }
-
-    private boolean makeRoom(ClientSession.Purpose purpose) {
-        if (purpose.connectionless()) {
-            if (connectionless.size() >= MAX_CONNECTIONLESS_SESSIONS) {
-                connectionless.keySet().iterator().next().end(false);
-            }
-            return true;
-        }
-        if (lasting.size() >= MAX_SESSIONS) {
-            lasting.keySet().stream()
-                    .filter(session -> session.session().isIdle())
-                    .findFirst()
-                    .ifPresent(session -> session.end(true));
-        }
-        return lasting.size() < MAX_SESSIONS;
     }
 
     /** Whether the link to that entry is open, and enough mixes are up for a route from there. */
@@ -339,37 +251,9 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
             ready.complete(null);
         }
         line.carries(entries.anyOpen() ? 1 : 0);
-        sessions().keySet().forEach(outflow::mayHaveBacklog);
+        sessions.all().keySet().forEach(outflow::mayHaveBacklog);
         sender.wake();
         sockets.retry();
-    }
-
-    private void upkeepLater() {
-        if (!upkeep.isSet() && !(lasting.isEmpty() && connectionless.isEmpty())) {
-            upkeep.setIn(UPKEEP_INTERVAL);
-        }
-    }
-
-    private void endIdle() {
-        sessions().forEach((session, use) -> {
-            boolean idle = session.session().isIdle();
-            if (use.absence != null
-                    && scope.now() - use.absence.since()
-                            > network.routeTimeout().toNanos()) {
-                session.end(false);
-            } else if (idle && !use.lately) {
-                session.end(true);
-            }
-            use.lately = !idle;
-        });
-        upkeepLater();
-        sockets.retry();
-    }
-
-    private Map<ClientSession, Use> sessions() {
-        var all = new LinkedHashMap<>(lasting);
-        all.putAll(connectionless);
-        return all;
     }
 
     private final class SlotListener implements EntryLink.Listener {
@@ -385,7 +269,7 @@ final class PacketClient implements ClientStack, SessionSource, ClientSession.Ow
             GlobalId address = GlobalId.random(scope.random());
             EntrySlot slot = entries.all().get(index);
             slot.replyAddress = address;
-            sessions().forEach((session, use) -> {
+            sessions.all().forEach((session, use) -> {
                 if (use.slot.equals(slot)) {
                     session.avoid(mix -> true);
                     session.session().pathIsBack();
