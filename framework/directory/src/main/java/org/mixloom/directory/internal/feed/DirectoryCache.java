@@ -4,23 +4,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Bytes;
-import org.mixloom.api.GlobalId;
-import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.directory.internal.document.Added;
 import org.mixloom.directory.internal.document.LastingProblem;
@@ -28,15 +20,11 @@ import org.mixloom.directory.internal.document.PinnedService;
 import org.mixloom.directory.internal.document.Protocol;
 import org.mixloom.directory.internal.document.Refusal;
 import org.mixloom.directory.internal.document.Signed;
-import org.mixloom.directory.internal.document.SignedDescriptor;
 import org.mixloom.directory.internal.document.SignedDirectory;
 import org.mixloom.directory.internal.document.StateFile;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The latest directory of each service, on disk too, and the one view that a node makes of them. */
+/** The latest directory of each service, on disk too, and which of them may vote on the {@link AgreedView}. */
 public final class DirectoryCache {
-    private static final Logger LOG = LoggerFactory.getLogger(DirectoryCache.class);
 
     /** Twice the time after which a service signs again, so that an honest issue time is never this far off. */
     private static final Duration MAX_SKEW = Protocol.MAX_AGE.multipliedBy(2);
@@ -49,7 +37,7 @@ public final class DirectoryCache {
     private final List<PinnedService> services;
     private final int quorum;
     private final Clock clock;
-    private final LastingProblem agreement = new LastingProblem("the information services");
+    private final AgreedView view;
     private final StateFile<Stored> file;
     private final LastingProblem storage = new LastingProblem("the cached directory");
     private final Map<Bytes, SignedDirectory> latest = new ConcurrentHashMap<>();
@@ -57,21 +45,15 @@ public final class DirectoryCache {
     private final Map<PinnedService, String> refusedRelays = new ConcurrentHashMap<>();
     private final Map<Bytes, SignedDirectory> replacements = new ConcurrentHashMap<>();
     private final LastingProblem relayed = new LastingProblem("the directories from the entry");
-    private final Map<GlobalId, SignedDescriptor> newest = new HashMap<>();
-    private final List<Consumer<Directory>> listeners = new CopyOnWriteArrayList<>();
 
-    private volatile @Nullable Directory current;
     private volatile boolean fromEntry;
-    private volatile boolean currentFromEntry;
-    private volatile Predicate<String> onlyFromEntry = network -> false;
     private boolean heldBack;
-    private String settingsLeft = "";
-    private Instant noReturnBefore = Instant.MIN;
 
     public DirectoryCache(List<PinnedService> services, int quorum, Path dataDir, Clock clock) throws IOException {
         this.quorum = quorum;
         this.services = services;
         this.clock = clock;
+        this.view = new AgreedView(services.size(), quorum, clock);
         this.file = StateFile.deletable(
                 dataDir.resolve("directory.json"), Stored.class, "the node fetches the directory again");
         Stored stored = file.read().orElse(new Stored(List.of(), ""));
@@ -97,20 +79,19 @@ public final class DirectoryCache {
      * it for this address, so it is good for finding an entry and not for building a route.
      */
     public void takeKeysOnlyFromEntry(Predicate<String> network) {
-        onlyFromEntry = network;
+        view.takeKeysOnlyFromEntry(network);
     }
 
     synchronized void subscribe(Consumer<Directory> listener) {
-        listeners.add(listener);
-        current().ifPresent(listener);
+        view.subscribe(listener);
     }
 
     void unsubscribe(Consumer<Directory> listener) {
-        listeners.remove(listener);
+        view.unsubscribe(listener);
     }
 
     public Optional<Directory> current() {
-        return Optional.ofNullable(current);
+        return view.current();
     }
 
     int answering() {
@@ -185,7 +166,7 @@ public final class DirectoryCache {
             return false;
         }
         latest.clear();
-        newest.clear();
+        view.forgetDescriptors();
         latest.putAll(replacements);
         replacements.clear();
         fromEntry = true;
@@ -194,7 +175,7 @@ public final class DirectoryCache {
 
     /** Whether the view is one that an entry has passed on. */
     public boolean isFromEntry() {
-        return fromEntry && currentFromEntry;
+        return fromEntry && view.isFromEntry();
     }
 
     public List<PinnedService> services() {
@@ -315,94 +296,6 @@ public final class DirectoryCache {
                 .flatMap(service -> Optional.ofNullable(latest.get(service.key())).stream())
                 .filter(directory -> unexpired(directory.body()))
                 .toList();
-        boolean passedOn = fromEntry;
-        Optional<QuorumVote> vote =
-                QuorumVote.of(withoutReturn(passedOn ? QuorumVote.withoutStale(ballots, quorum) : ballots), quorum);
-        if (vote.isEmpty() && ballots.size() >= quorum) {
-            agreement.raise("no " + quorum + " of them publish the same network settings");
-        }
-        vote.ifPresent(won -> deliver(won, passedOn));
-    }
-
-    /** While the services differ, one of them could tip the vote back and forth, and restart the node each time. */
-    private List<SignedDirectory> withoutReturn(List<SignedDirectory> ballots) {
-        Directory now = current;
-        if (now == null
-                || !clock.instant().isBefore(noReturnBefore)
-                || ballots.stream().noneMatch(each -> each.body().network().equals(now.network()))) {
-            return ballots;
-        }
-        return ballots.stream()
-                .filter(each -> !each.body().network().equals(settingsLeft))
-                .toList();
-    }
-
-    /** Each mix keeps the newest descriptor that a quorum has shown, so that nobody can turn its keys back. */
-    private Stream<Descriptor> fetched(QuorumVote vote, Set<GlobalId> admitted) {
-        vote.descriptors().forEach(each -> newest.merge(each.descriptor().id(), each, SignedDescriptor::orNewer));
-        newest.keySet().retainAll(admitted);
-        Stream<Descriptor> up = vote.up().stream()
-                .flatMap(mix -> Optional.ofNullable(newest.get(mix)).stream())
-                .map(SignedDescriptor::descriptor);
-        return onlyFromEntry.test(vote.network()) ? up.map(DirectoryCache::withoutKeys) : up;
-    }
-
-    /** Nothing earlier counts here, or clients would differ by which directories they happened to see. */
-    private Stream<Descriptor> passedOn(QuorumVote vote, Set<GlobalId> admitted) {
-        return vote.descriptorsDespiteAbsent(services.size()).values().stream()
-                .map(SignedDescriptor::descriptor)
-                .filter(mix -> admitted.contains(mix.id()));
-    }
-
-    private static Descriptor withoutKeys(Descriptor mix) {
-        return new Descriptor(
-                mix.id(),
-                mix.clientAddress(),
-                mix.mixAddress(),
-                mix.linkKey(),
-                Map.of(),
-                mix.services(),
-                mix.expires());
-    }
-
-    private void deliver(QuorumVote vote, boolean passedOn) {
-        List<Directory.Admitted> admitted = vote.admitted();
-        Set<GlobalId> ids = admitted.stream().map(Directory.Admitted::id).collect(Collectors.toSet());
-        Optional<GlobalId> vetoed = passedOn ? vote.lastMixLackingAbsentVotes(services.size(), ids) : Optional.empty();
-        if (vetoed.isPresent()) {
-            agreement.raise("they differ on last mix " + vetoed.get()
-                    + ", and the entry does not pass on the directories that would decide; taking no new directory");
-            return;
-        }
-        vote.disputed(ids).stream()
-                .findFirst()
-                .ifPresentOrElse(
-                        mix -> agreement.raise("they name different operators for mix " + mix + ", so it is left out"),
-                        agreement::clear);
-        Map<GlobalId, Descriptor> descriptors = (passedOn ? passedOn(vote, ids) : fetched(vote, ids))
-                .collect(Collectors.toMap(Descriptor::id, each -> each));
-        List<List<GlobalId>> groups = vote.groups(ids);
-        Set<GlobalId> undecided = vote.undecided(ids, groups);
-        LongFunction<Directory> numbered = sequence -> new Directory(
-                sequence, vote.expires(), vote.network(), admitted, groups, descriptors, undecided, vote.marks());
-        Directory before = current;
-        currentFromEntry = passedOn;
-        if (before != null && before.equals(numbered.apply(before.sequence()))) {
-            return;
-        }
-        Directory next =
-                numbered.apply(before == null ? vote.sequence() : Math.max(before.sequence() + 1, vote.sequence()));
-        if (before != null && !before.network().equals(next.network())) {
-            settingsLeft = before.network();
-            noReturnBefore = clock.instant().plus(Protocol.epochOf(next.network()));
-        }
-        current = next;
-        for (Consumer<Directory> listener : listeners) {
-            try {
-                listener.accept(next);
-            } catch (RuntimeException e) {
-                LOG.error("a part of this node failed on a new directory", e);
-            }
-        }
+        view.count(ballots, fromEntry);
     }
 }
