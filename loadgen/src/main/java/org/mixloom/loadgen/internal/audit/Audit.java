@@ -4,29 +4,20 @@ import com.typesafe.config.Config;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
 import org.mixloom.api.Capability;
 import org.mixloom.api.Kind;
 import org.mixloom.api.Plugin;
 import org.mixloom.api.adversary.AdversaryPlugin;
 import org.mixloom.api.adversary.Goal;
-import org.mixloom.api.adversary.View;
-import org.mixloom.core.internal.claims.Claims.Adversary;
 import org.mixloom.core.internal.matching.Matcher;
 import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.core.internal.published.NetworkJson;
@@ -35,16 +26,8 @@ import org.mixloom.core.internal.settings.Chosen;
 import org.mixloom.core.internal.settings.Key;
 import org.mixloom.core.internal.settings.Names;
 import org.mixloom.core.internal.settings.NetworkSettings;
-import org.mixloom.core.internal.settings.Overrides;
 import org.mixloom.core.internal.settings.Topology;
-import org.mixloom.loadgen.internal.attack.Position;
-import org.mixloom.loadgen.internal.attack.Recording;
 import org.mixloom.loadgen.internal.attack.Score;
-import org.mixloom.loadgen.internal.attack.Scoreboard;
-import org.mixloom.loadgen.internal.experiment.Plan;
-import org.mixloom.loadgen.internal.experiment.Point;
-import org.mixloom.loadgen.internal.run.Evaluator;
-import org.mixloom.loadgen.internal.run.Observed;
 
 /** Runs the standard populations on one network, and has every installed attack tried from every seat. */
 public final class Audit {
@@ -61,7 +44,6 @@ public final class Audit {
     /** Below this, the attacks could not have shown a leak anyway. */
     private static final double LEAST_SUCCESS_UNDEFENDED = 0.5;
 
-    private static final double LEAST_SHARE_ARRIVING = 0.5;
     private static final String FLOODING = "flooding";
 
     /**
@@ -79,14 +61,11 @@ public final class Audit {
     private final Effort effort;
     private final Consumer<String> progress;
     private final Populations populations;
-    private final Evaluator evaluator;
+    private final Runs runs;
     private final List<Chosen<AdversaryPlugin<?>>> passive;
-    private final SplittableRandom seeds;
     private final List<Finding> findings = new ArrayList<>();
     /** The goals that no attack reaches even without the defences, so that a low score proves nothing. */
     private final Set<Goal> untested = new HashSet<>();
-
-    private double coverPerSecond;
 
     private Audit(Config file, Plugins plugins, Effort effort, Consumer<String> progress) {
         this.plugins = plugins;
@@ -95,9 +74,8 @@ public final class Audit {
         network = new Binder(plugins).bind(NetworkSettings.class, file);
         Matcher.check(network, plugins);
         populations = new Populations(file, network);
-        evaluator = new Evaluator(plugins, List.of(), line -> {});
+        runs = new Runs(plugins, network, populations, effort.repeats(), effort.seed());
         passive = installed(AdversaryPlugin.Passive.class);
-        seeds = new SplittableRandom(effort.seed());
     }
 
     /**
@@ -136,17 +114,14 @@ public final class Audit {
                 .forEach(plugin -> progress.accept(
                         "without the attack " + plugin.info().name() + ", which has a setting without a default"));
         progress.accept("idle users");
-        Observed idle = observe(point(populations.idle()), List.of(), Optional.empty());
-        View cover = idle.recording().view(Seat.ALL_LINKS);
-        double idleBytes = Cost.of(idle, cover, network).bytesPerMonth();
-        coverPerSecond = network.peerToPeer() ? 0 : Cost.framesPerSecond(cover, network, false);
+        double idleBytes = runs.measureIdle().bytesPerMonth();
 
         progress.accept("the crowd without defences");
         // On channels no attack may apply to an operator, which means something only if one does without the defences.
         List<Seat> controlled = network.recoding().has(Capability.CONNECTION_BASED)
                 ? List.of(Seat.LINKS, Seat.LAST)
                 : List.of(Seat.LINKS);
-        var control = new Study(Finding.Users.CROWD, controlled, List.of(Goal.SENDER, Goal.RECIPIENT), passive);
+        var control = new Study(runs, Finding.Users.CROWD, controlled, List.of(Goal.SENDER, Goal.RECIPIENT), passive);
         control.simulate(populations.undefended()::crowd, effort.clients());
         Optional<Score> undefended = control.findings().get(0).best();
         Optional<Score> undefendedOperator = control.findings().stream()
@@ -174,13 +149,17 @@ public final class Audit {
         }
         if (network.topology() != Topology.CASCADE && !network.routing().name().equals("uniform")) {
             // Routes that give the entry away name a sender only where an entry has few users.
-            var few = new Study(Finding.Users.FEW, List.of(Seat.LAST), List.of(Goal.SENDER), passive);
+            var few = new Study(runs, Finding.Users.FEW, List.of(Seat.LAST), List.of(Goal.SENDER), passive);
             few.simulate(
-                    size -> populations.few(size, coverPerSecond), Populations.FEW, USERS_OF_THE_FEW, Optional.empty());
+                    size -> populations.few(size, runs.coverPerSecond()),
+                    Populations.FEW,
+                    USERS_OF_THE_FEW,
+                    Optional.empty());
             findings.addAll(few.findings());
         }
         progress.accept("users who come and go");
-        var visitors = new Study(Finding.Users.VISITORS, List.of(Seat.LINKS, Seat.LAST), List.of(Goal.SENDER), passive);
+        var visitors =
+                new Study(runs, Finding.Users.VISITORS, List.of(Seat.LINKS, Seat.LAST), List.of(Goal.SENDER), passive);
         visitors.simulate(populations::visitors, VISITORS);
         findings.addAll(visitors.findings());
 
@@ -203,14 +182,14 @@ public final class Audit {
                 network,
                 fingerprint(network, plugins),
                 effort,
-                fitting(effort.clients()),
+                runs.fitting(effort.clients()),
                 populations.unit(),
                 findings.stream().map(finding -> finding.among(findings)).toList(),
                 undefended,
                 undefendedOperator,
                 undefendedContacts,
-                Objects.requireNonNull(crowd.cost),
-                Objects.requireNonNull(control.cost),
+                crowd.cost(),
+                control.cost(),
                 idleBytes);
     }
 
@@ -219,13 +198,13 @@ public final class Audit {
         int clients = network.claims().hidesContactsFrom().isEmpty()
                 ? Math.min(effort.clients(), SMALL_CROWD)
                 : effort.clients();
-        if (network.sockets() == NetworkSettings.SocketType.ONE_WAY_DATAGRAMS || fitting(clients) < 2) {
+        if (network.sockets() == NetworkSettings.SocketType.ONE_WAY_DATAGRAMS || runs.fitting(clients) < 2) {
             return List.of();
         }
         progress.accept("users who exchange mail");
         var users = Finding.Users.CORRESPONDENTS;
         List<Goal> goals = List.of(Goal.CONTACT);
-        var study = new Study(users, seats(Seat.LINKS, Seat.ENTRY, Seat.MIDDLE, Seat.LAST), goals, passive);
+        var study = new Study(runs, users, seats(Seat.LINKS, Seat.ENTRY, Seat.MIDDLE, Seat.LAST), goals, passive);
         study.simulate(populations::correspondents, clients);
         findings.addAll(study.findings());
 
@@ -236,8 +215,8 @@ public final class Audit {
             findings.add(ends);
         }
 
-        var control = new Study(users, seats(Seat.LINKS, Seat.ENTRY, Seat.LAST), goals, passive);
-        control.simulate(populations.undefended()::correspondents, fitting(clients));
+        var control = new Study(runs, users, seats(Seat.LINKS, Seat.ENTRY, Seat.LAST), goals, passive);
+        control.simulate(populations.undefended()::correspondents, runs.fitting(clients));
         List<Finding> bare = control.findings();
         if (bare.get(0).best().filter(Audit::showsALeak).isEmpty()) {
             untested.add(Goal.CONTACT);
@@ -247,7 +226,11 @@ public final class Audit {
 
     private Study crowd(List<Goal> goals) {
         return new Study(
-                Finding.Users.CROWD, seats(Seat.LINKS, Seat.ENTRY, Seat.MIDDLE, Seat.LAST, Seat.ENDS), goals, passive);
+                runs,
+                Finding.Users.CROWD,
+                seats(Seat.LINKS, Seat.ENTRY, Seat.MIDDLE, Seat.LAST, Seat.ENDS),
+                goals,
+                passive);
     }
 
     private static boolean showsALeak(Score score) {
@@ -256,8 +239,8 @@ public final class Audit {
 
     private List<Finding> lastMixes(Populations on) throws IOException {
         var few = new Study(
-                Finding.Users.FEW, seats(Seat.LINKS, Seat.ENTRY, Seat.MIDDLE), List.of(Goal.LAST_MIX), passive);
-        few.simulate(size -> on.few(size, coverPerSecond), Populations.FEW, USERS_OF_THE_FEW, Optional.empty());
+                runs, Finding.Users.FEW, seats(Seat.LINKS, Seat.ENTRY, Seat.MIDDLE), List.of(Goal.LAST_MIX), passive);
+        few.simulate(size -> on.few(size, runs.coverPerSecond()), Populations.FEW, USERS_OF_THE_FEW, Optional.empty());
         return few.findings();
     }
 
@@ -281,7 +264,7 @@ public final class Audit {
                 .map(attack -> attack.plugin().goal())
                 .distinct()
                 .toList();
-        var study = new Study(Finding.Users.CROWD, List.of(seat), goals, attacks);
+        var study = new Study(runs, Finding.Users.CROWD, List.of(seat), goals, attacks);
         for (Chosen<AdversaryPlugin<?>> attack : attacks) {
             study.simulate(populations::infiltrated, clients, clients, Optional.of(attack));
         }
@@ -297,10 +280,6 @@ public final class Audit {
                 .toList();
     }
 
-    private int fitting(int clients) {
-        return populations.fitting(clients, coverPerSecond);
-    }
-
     /** With their default settings, and without those that have a key without one. */
     private List<Chosen<AdversaryPlugin<?>>> installed(Class<?> sort) {
         return plugins.all(Kind.ADVERSARY).stream()
@@ -314,95 +293,5 @@ public final class Audit {
 
     private static boolean needsSettings(Plugin<?> plugin) {
         return Key.of(plugin.info().settings()).stream().anyMatch(Key::required);
-    }
-
-    private Point point(Config experiment) {
-        return new Plan(experiment, Overrides.NONE, plugins).points().get(0);
-    }
-
-    private Observed observe(Point point, List<Seat> seats, Optional<Chosen<AdversaryPlugin<?>>> active)
-            throws IOException {
-        Set<Integer> mixes = IntStream.rangeClosed(1, network.mixes()).boxed().collect(Collectors.toSet());
-        boolean inside = seats.stream().anyMatch(seat -> seat.adversary() == Adversary.OPERATOR);
-        return evaluator
-                .observe(
-                        point,
-                        seeds.nextLong(),
-                        List.of(inside ? new Position(true, mixes, true) : Seat.ALL_LINKS),
-                        active)
-                .orElseThrow(() -> new IOException("the simulated network did not start"));
-    }
-
-    /** One population under some attacks, with the scores of each seat pooled over its runs. */
-    private final class Study {
-        private final Finding.Users users;
-        private final List<Goal> goals;
-        private final List<Chosen<AdversaryPlugin<?>>> attacks;
-        private final Map<Seat, Scoreboard> boards = new EnumMap<>(Seat.class);
-        private final Set<Seat> taken = new HashSet<>();
-        private Optional<String> doubt = Optional.empty();
-        private @Nullable Cost cost;
-
-        Study(Finding.Users users, List<Seat> seats, List<Goal> goals, List<Chosen<AdversaryPlugin<?>>> attacks) {
-            this.users = users;
-            this.goals = goals;
-            this.attacks = attacks.stream()
-                    .filter(attack -> goals.stream()
-                            .anyMatch(goal -> Scoreboard.serves(attack.plugin().goal(), goal)))
-                    .toList();
-            seats.forEach(seat -> boards.put(seat, new Scoreboard(seeds.nextLong())));
-        }
-
-        void doubt(String why) {
-            doubt = doubt.or(() -> Optional.of(why));
-        }
-
-        void simulate(IntFunction<Config> experiment, int clients) throws IOException {
-            simulate(experiment, clients, clients, Optional.empty());
-        }
-
-        /** Repeats runs of at most this many clients until they have had that many users in all. */
-        void simulate(
-                IntFunction<Config> experiment, int clients, int inAll, Optional<Chosen<AdversaryPlugin<?>>> active)
-                throws IOException {
-            int size = fitting(clients);
-            Point point = point(experiment.apply(size));
-            int runs = effort.repeats() * ((inAll + size - 1) / size);
-            double heard = 0;
-            for (int run = 0; run < runs; run++) {
-                Observed observed = observe(point, List.copyOf(boards.keySet()), active);
-                Recording recording = observed.recording();
-                View links = recording.view(Seat.ALL_LINKS);
-                cost = cost != null ? cost : Cost.of(observed, links, network);
-                heard += (double) recording.usersHeard() / size / runs;
-                if (recording.isFull()) {
-                    doubt("the recording was full before the run ended; use fewer clients and more repeats");
-                }
-                boards.forEach((seat, board) -> seat.takenIn(recording, links).forEach(place -> {
-                    taken.add(seat);
-                    board.add(recording, place.position(), attacks, place.users());
-                }));
-            }
-            if (heard < LEAST_SHARE_ARRIVING) {
-                doubt("most users got no message through");
-            }
-        }
-
-        /** A seat that the network does not have, such as the middle of two hops, has no finding. */
-        List<Finding> findings() {
-            var all = new ArrayList<Finding>();
-            for (Goal goal : goals) {
-                List<String> names = attacks.stream()
-                        .filter(attack -> Scoreboard.serves(attack.plugin().goal(), goal))
-                        .map(Chosen::name)
-                        .toList();
-                boards.forEach((seat, board) -> {
-                    if (taken.contains(seat) || doubt.isPresent()) {
-                        all.add(Finding.of(users, seat, goal, board, names, doubt));
-                    }
-                });
-            }
-            return all;
-        }
     }
 }

@@ -97,7 +97,8 @@ class PseudonymsTest {
             lab.runFor(Duration.ofMillis(10));
             if (anyIsReused) {
                 // Each session then passes for one that was drawn from all mixes.
-                Map<?, ?> sessions = Innards.of(Innards.of(Innards.of(lab.client.node(), "stack"), "sessions"), "lasting");
+                Map<?, ?> sessions =
+                        Innards.of(Innards.of(Innards.of(lab.client.node(), "stack"), "sessions"), "lasting");
                 sessions.values()
                         .forEach(use ->
                                 Innards.<Set<GlobalId>>of(use, "drawnFrom").addAll(lab.simulation.mixIds()));
