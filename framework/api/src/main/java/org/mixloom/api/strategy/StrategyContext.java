@@ -14,6 +14,16 @@ public interface StrategyContext extends Context {
     void release(Message message);
 
     /**
+     * Offers to have the framework release a held message after a delay. A simulation agrees, since its clock orders
+     * events anyway. {@link org.mixloom.api.support.DelayHeap} makes this offer, and keeps what is declined.
+     *
+     * @return false if the strategy must release the message itself
+     */
+    default boolean tryReleaseAfter(Message message, long delayNanos) {
+        return false;
+    }
+
+    /**
      * Discards a held message. A strategy that does so is not {@link Capability#RELIABLE}.
      *
      * @param reason the counter that the drop goes under, a constant such as "too-late"

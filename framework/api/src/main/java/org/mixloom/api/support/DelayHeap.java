@@ -26,6 +26,9 @@ public final class DelayHeap {
 
     /** Releases the message after this delay, and never during this call. */
     public void hold(Message message, long delayNanos) {
+        if (context.tryReleaseAfter(message, delayNanos)) {
+            return;
+        }
         if (size == dues.length) {
             dues = Arrays.copyOf(dues, 2 * size);
             messages = Arrays.copyOf(messages, 2 * size);

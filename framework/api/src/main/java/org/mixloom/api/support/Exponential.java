@@ -13,7 +13,7 @@ public final class Exponential {
     public static long draw(SecureRandom random, double meanNanos) {
         double chance = random.nextDouble();
         double time = -meanNanos * Math.log(1 - chance);
-        long rounded = Math.round(time);
+        long rounded = (long) (time + 0.5);
         // This logarithm is several times as fast as log1p, but its last bit varies by machine and must not decide.
         return 0.5 - Math.abs(time - (double) rounded) > time * 1e-14
                 ? rounded

@@ -203,7 +203,10 @@ public final class VirtualClock {
             task = null;
             if (due != null) {
                 now = time;
-                if (!lane.ended) {
+                // As in DueTasks, the commonest is named.
+                if (due instanceof VirtualLink.Sent sent) {
+                    sent.run();
+                } else if (!lane.ended) {
                     due.run();
                 }
             } else if (inHeap) {

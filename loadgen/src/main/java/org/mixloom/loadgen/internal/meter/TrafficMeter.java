@@ -12,6 +12,7 @@ import org.mixloom.loadgen.internal.experiment.ClientGroup;
 import org.mixloom.loadgen.internal.experiment.GroupSettings;
 import org.mixloom.loadgen.internal.traffic.LoadSource;
 import org.mixloom.loadgen.internal.traffic.MessageHead;
+import org.mixloom.simulation.internal.VirtualDriver;
 
 /**
  * Follows the generated messages of one run. A message is measured if it was due within the window, whenever it
@@ -39,6 +40,7 @@ public final class TrafficMeter implements LoadSource.Watcher {
     private final LongSupplier clock;
     private final long calendarAhead;
     private final Journal journal;
+    private final boolean shared;
     private long start;
     private long from = Long.MAX_VALUE;
     private long until = Long.MAX_VALUE;
@@ -49,6 +51,7 @@ public final class TrafficMeter implements LoadSource.Watcher {
 
     public TrafficMeter(List<ClientGroup> clients, Driver driver, Journal journal) {
         this.journal = journal;
+        shared = !(driver instanceof VirtualDriver);
         groups = clients.stream().map(ClientGroup::name).toList();
         groupOf = IntStream.range(0, clients.size())
                 .flatMap(group ->
@@ -74,7 +77,17 @@ public final class TrafficMeter implements LoadSource.Watcher {
     }
 
     @Override
-    public synchronized void sent(MessageHead request) {
+    public void sent(MessageHead request) {
+        if (shared) {
+            synchronized (this) {
+                countSent(request);
+            }
+        } else {
+            countSent(request);
+        }
+    }
+
+    private void countSent(MessageHead request) {
         steps[groupOf[request.client()]].sent++;
         underWay++;
         if (within(request.due())) {
@@ -161,7 +174,17 @@ public final class TrafficMeter implements LoadSource.Watcher {
         return latencies;
     }
 
-    private synchronized void arrive(MessageHead message, boolean reply, long time) {
+    private void arrive(MessageHead message, boolean reply, long time) {
+        if (shared) {
+            synchronized (this) {
+                countArrival(message, reply, time);
+            }
+        } else {
+            countArrival(message, reply, time);
+        }
+    }
+
+    private void countArrival(MessageHead message, boolean reply, long time) {
         int group = groupOf[message.client()];
         int bytes = reply ? message.replySize() : message.size();
         long took = time - message.due();

@@ -44,6 +44,7 @@ public final class NetworkView {
     private final Map<GlobalId, Map<Long, Bytes>> keysOfMixes = new HashMap<>();
     private final Map<GlobalId, Integer> groupOfMixes = new HashMap<>();
     private final Map<Topology, List<GlobalId>> ends = new ConcurrentHashMap<>();
+    private final boolean marked;
     private final List<MixInfo> up;
     private final List<List<MixInfo>> upByGroup;
     private volatile @Nullable EpochHops epochHops;
@@ -76,6 +77,7 @@ public final class NetworkView {
                 groupOfMixes.putIfAbsent(mix, group);
             }
         }
+        marked = !directory.marks().links().isEmpty() || !draining.isEmpty();
         up = List.copyOf(live);
         upByGroup = directory.groups().stream()
                 .map(group -> group.stream().flatMap(id -> info(id).stream()).toList())
@@ -178,7 +180,7 @@ public final class NetworkView {
 
     /** Whether {@link #avoids} is true of any pair. */
     public boolean hasMarks() {
-        return !marks().links().isEmpty() || !draining.isEmpty();
+        return marked;
     }
 
     /** Whether a route should not pass from one mix to the other, if it has a choice. */

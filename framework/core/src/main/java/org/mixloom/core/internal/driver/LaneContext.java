@@ -45,6 +45,10 @@ public class LaneContext implements Context {
         scope.counters().fault(plugin, e);
     }
 
+    protected final boolean hasEnded() {
+        return ended;
+    }
+
     /** Silences the plug-in's timers. */
     public final void end() {
         ended = true;

@@ -32,7 +32,10 @@ public final class LinkControl {
     }
 
     public void wake() {
-        ifOpened(Link::wake);
+        Link current = link;
+        if (current != null) {
+            current.wake();
+        }
     }
 
     /** Runs {@link #wake}. All links share its class, so that a queue's call of it can be inlined. */

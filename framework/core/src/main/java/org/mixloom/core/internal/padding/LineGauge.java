@@ -61,12 +61,16 @@ public final class LineGauge {
 
     /** From any thread: the transport has taken these. */
     public void sent(List<Frame> frames) {
-        up.passed(paddingIn(frames));
+        if (padded) {
+            up.passed(paddingIn(frames));
+        }
     }
 
     /** From any thread. */
     public void received(List<Frame> frames) {
-        down.passed(paddingIn(frames));
+        if (padded) {
+            down.passed(paddingIn(frames));
+        }
     }
 
     /** From any thread: what to tell the user, while the line is too slow. */
@@ -76,7 +80,7 @@ public final class LineGauge {
 
     /** Channels pad with cells. Probes and closes pass in an outage too, which must not look like a slow line. */
     private int paddingIn(List<Frame> frames) {
-        if (!padded || !channels) {
+        if (!channels) {
             return frames.size();
         }
         int cells = 0;

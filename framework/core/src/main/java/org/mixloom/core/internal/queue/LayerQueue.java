@@ -38,6 +38,8 @@ public final class LayerQueue<T> {
 
     // A consumer that keeps up takes everything, and gets this very list. Otherwise all items are in the backlog.
     private @Nullable ArrayList<T> whole;
+    // Or there is just one item, as there mostly is in a simulation.
+    private @Nullable T only;
     private final Queue<T> backlog;
     private final boolean firstInFirstOut;
     private final Set<Runnable> blocked = new LinkedHashSet<>();
@@ -129,13 +131,9 @@ public final class LayerQueue<T> {
             return -1;
         }
         long before = bytes;
-        if (before == 0 && firstInFirstOut && batch.size() == 1) {
-            // The usual case under a light load. Loops would cost several times as much.
-            T item = batch.get(0);
-            var one = new ArrayList<T>(1);
-            one.add(item);
-            whole = one;
-            setBytes(weight(item));
+        if (before == 0 && firstInFirstOut && !shared && batch.size() == 1) {
+            only = batch.get(0);
+            setBytes(weight(only));
             return 0;
         }
         return addAll(batch, givenUp);
@@ -146,6 +144,11 @@ public final class LayerQueue<T> {
         long added = 0;
         for (int index = 0; index < batch.size(); index++) {
             added += weight(batch.get(index));
+        }
+        if (only != null) {
+            whole = new ArrayList<>(1 + batch.size());
+            whole.add(only);
+            only = null;
         }
         if (whole != null) {
             whole.addAll(batch);
@@ -235,7 +238,8 @@ public final class LayerQueue<T> {
         List<Runnable> woken;
         synchronized (this) {
             closed = true;
-            lost = whole != null ? whole.size() : backlog.size();
+            lost = only != null ? 1 : whole != null ? whole.size() : backlog.size();
+            only = null;
             whole = null;
             backlog.clear();
             bytes = 0;
@@ -256,6 +260,12 @@ public final class LayerQueue<T> {
     }
 
     private List<T> remove(int maxBytes) {
+        T one = only;
+        if (one != null) {
+            only = null;
+            setBytes(0);
+            return List.of(one);
+        }
         List<T> all = whole;
         if (all != null && (bytes <= maxBytes || all.size() == 1)) {
             whole = null;

@@ -45,6 +45,8 @@ public final class SenderHost extends LaneContext implements SenderContext {
     private final Chosen<SenderPlugin<?>> chosen;
     private @Nullable Sender sender;
     private int sentThisTurn;
+    // The sender has just been told of a backlog, and has sent nothing since.
+    private boolean maySend;
 
     public SenderHost(Scope scope, NetworkSettings network, Direction direction, Outflow outflow) {
         this(scope, direction == Direction.REQUEST ? network.sender() : network.replySender(), direction, outflow);
@@ -89,12 +91,14 @@ public final class SenderHost extends LaneContext implements SenderContext {
             return Backlog.EMPTY;
         }
         Backlog backlog = outflow.backlog();
-        return backlog == Backlog.EMPTY || outflow.hasRoom(wake) ? backlog : Backlog.EMPTY;
+        maySend = backlog != Backlog.EMPTY && outflow.hasRoom(wake);
+        return maySend ? backlog : Backlog.EMPTY;
     }
 
     @Override
     public boolean send() {
-        boolean any = backlog() != Backlog.EMPTY;
+        boolean any = maySend || backlog() != Backlog.EMPTY;
+        maySend = false;
         if (any) {
             sentThisTurn++;
             outflow.send();
@@ -104,6 +108,7 @@ public final class SenderHost extends LaneContext implements SenderContext {
 
     @Override
     public void dummy() {
+        maySend = false;
         if (outflow.hasRoom(wake)) {
             scope.counters().count("dummies-sent", 1);
             outflow.dummy();
@@ -112,6 +117,7 @@ public final class SenderHost extends LaneContext implements SenderContext {
 
     @Override
     public void loop() {
+        maySend = false;
         if (outflow.hasRoom(wake)) {
             outflow.loop();
         }
@@ -120,6 +126,7 @@ public final class SenderHost extends LaneContext implements SenderContext {
     @Override
     protected void enter(Runnable call) {
         sentThisTurn = 0;
+        maySend = false;
         call.run();
         outflow.flush();
     }

@@ -137,8 +137,7 @@ final class SizedPackets extends Sized implements PacketRecoding<Bytes> {
         return spares.copyOf(packet, idAt + GlobalId.BYTES, payloadSize);
     }
 
-    private static void writeRoute(byte[] out, int start, int room, List<Hop> route, GlobalId end)
-            throws RefusedException {
+    private void writeRoute(byte[] out, int start, int room, List<Hop> route, GlobalId end) throws RefusedException {
         if (route.isEmpty() || routeBytes(route.size()) > room) {
             throw new RefusedException("bad-route");
         }
@@ -149,9 +148,12 @@ final class SizedPackets extends Sized implements PacketRecoding<Bytes> {
             Hop hop = route.get(index);
             int at = start + routeBytes(route.size() - 1 - index);
             writeId(next, out, at);
-            LONGS.set(out, at + GlobalId.BYTES, hop.header().delayNanos());
-            LONGS.set(out, at + GlobalId.BYTES + Long.BYTES, hop.header().first());
-            LONGS.set(out, at + GlobalId.BYTES + 2 * Long.BYTES, hop.header().second());
+            if (headers) {
+                LONGS.set(out, at + GlobalId.BYTES, hop.header().delayNanos());
+                LONGS.set(out, at + GlobalId.BYTES + Long.BYTES, hop.header().first());
+                LONGS.set(
+                        out, at + GlobalId.BYTES + 2 * Long.BYTES, hop.header().second());
+            }
             next = hop.mix();
         }
     }

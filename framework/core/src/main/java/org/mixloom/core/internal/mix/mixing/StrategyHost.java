@@ -19,6 +19,7 @@ import org.mixloom.api.strategy.StrategyContext;
 import org.mixloom.api.strategy.StrategyPlugin;
 import org.mixloom.core.internal.directory.Placement;
 import org.mixloom.core.internal.driver.DropReason;
+import org.mixloom.core.internal.driver.Lane;
 import org.mixloom.core.internal.driver.LaneContext;
 import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.environment.MixObserver;
@@ -32,6 +33,8 @@ import org.mixloom.core.internal.settings.NetworkSettings;
  * if the network asks for that, and a close that follows its channel's cells. Used under the monitor of {@link Mixing}.
  */
 final class StrategyHost extends LaneContext implements StrategyContext {
+    private static final int UNCOUNTED = -1;
+
     /** One direction of one channel. */
     private static final class Passage {
         private boolean joined;
@@ -45,6 +48,8 @@ final class StrategyHost extends LaneContext implements StrategyContext {
     private final @Nullable MixObserver mixObserver;
     private final Output output;
     private final Consumer<Runnable> exclusively;
+    // The lane, if no other thread can call the strategy.
+    private final @Nullable Lane loneLane;
     private final long bound;
     private final boolean keepsOrder;
     // Only a pool that empties by itself may hold its intake back, and only where no cycle can form. One that pads
@@ -57,6 +62,7 @@ final class StrategyHost extends LaneContext implements StrategyContext {
     private @Nullable Message arriving;
     private long heldBytes;
     private long held;
+    private long counted;
     private int passages;
 
     StrategyHost(
@@ -72,6 +78,7 @@ final class StrategyHost extends LaneContext implements StrategyContext {
         this.mixObserver = mixObserver;
         this.output = output;
         this.exclusively = exclusively;
+        loneLane = scope.lane().hasOtherThreads() ? null : scope.lane();
         bound = network.strategyMemory().bytes();
         keepsOrder = network.keepChannelOrder() && !network.strategy().has(Capability.ORDER_PRESERVING);
         pushesBack = network.recoding().has(Capability.CONNECTION_BASED)
@@ -135,6 +142,19 @@ final class StrategyHost extends LaneContext implements StrategyContext {
     }
 
     @Override
+    public boolean tryReleaseAfter(Message message, long delayNanos) {
+        if (loneLane != null) {
+            loneLane.schedule(delayNanos, () -> {
+                if (!hasEnded()) {
+                    settle(message, null);
+                    output.flush();
+                }
+            });
+        }
+        return loneLane != null;
+    }
+
+    @Override
     public void drop(Message message, String reason) {
         settle(message, reason);
     }
@@ -169,7 +189,8 @@ final class StrategyHost extends LaneContext implements StrategyContext {
     private boolean takes(Message message, @Nullable Channel channel) {
         if (channel == null) {
             return heldBytes < bound - bound / 8
-                    || (heldBytes < bound && packetsByLink.get(message.link()) * (packetsByLink.size() + 1L) <= held);
+                    || (heldBytes < bound
+                            && packetsByLink.get(message.link()) * (packetsByLink.size() + 1L) <= counted);
         }
         boolean greedy = (long) passage(channel, message.direction()).held * passages > held;
         return heldBytes < (greedy ? bound - bound / 4 : bound);
@@ -179,7 +200,7 @@ final class StrategyHost extends LaneContext implements StrategyContext {
         held++;
         heldBytes += weight(message);
         if (channel == null) {
-            packetsByLink.addTo(message.link(), 1);
+            count(message);
         } else {
             Passage passage = passage(channel, message.direction());
             passage.held++;
@@ -202,6 +223,25 @@ final class StrategyHost extends LaneContext implements StrategyContext {
         arriving = null;
     }
 
+    /** Shares matter only in a pool that is nearly full, so one that is nearly empty is spared the table. */
+    private void count(Message packet) {
+        if (heldBytes > bound / 128) {
+            packetsByLink.addTo(packet.link(), 1);
+            counted++;
+        } else {
+            packet.setLink(UNCOUNTED);
+        }
+    }
+
+    private void uncount(Message packet) {
+        if (packet.link() != UNCOUNTED) {
+            counted--;
+            if (packetsByLink.addTo(packet.link(), -1) == 1) {
+                packetsByLink.remove(packet.link());
+            }
+        }
+    }
+
     /** The strategy has let go of a message. With no reason to drop it, it leaves, or its channel's oldest does. */
     private void settle(Message chosen, @Nullable String dropReason) {
         if (chosen.equals(arriving)) {
@@ -215,9 +255,7 @@ final class StrategyHost extends LaneContext implements StrategyContext {
         }
         Channel channel = Channel.of(chosen);
         if (channel == null) {
-            if (packetsByLink.addTo(chosen.link(), -1) == 1) {
-                packetsByLink.remove(chosen.link());
-            }
+            uncount(chosen);
             report(chosen, chosen, null, dropReason);
             sendOrDrop(chosen, dropReason);
             return;

@@ -17,7 +17,8 @@ public record PacketTerminal(Counters counters, MixLoops loops, ReplySender repl
         implements TerminalQueue.Terminal {
     @Override
     public void receive(List<Message> batch) {
-        for (Message packet : batch) {
+        for (int index = 0; index < batch.size(); index++) {
+            Message packet = batch.get(index);
             try {
                 ByteBuffer in = ByteBuffer.wrap(packet.payload());
                 switch (PacketPayload.Purpose.read(in)) {

@@ -1,5 +1,7 @@
 package org.mixloom.core.internal.socket.datagram;
 
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,7 +22,8 @@ final class DatagramFlags {
     private static final List<Set<DatagramOption>> SETS = IntStream.range(0, 1 << BITS.size())
             .mapToObj(flags -> BITS.stream()
                     .filter(option -> (flags >> BITS.indexOf(option) & 1) != 0)
-                    .collect(Collectors.toUnmodifiableSet()))
+                    .collect(Collectors.toCollection(() -> EnumSet.noneOf(DatagramOption.class))))
+            .map(Collections::unmodifiableSet)
             .toList();
 
     private DatagramFlags() {}
