@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.mixloom.core.internal.mail.MailSettings;
 import org.mixloom.directory.internal.document.StateFile;
@@ -46,10 +47,7 @@ public final class MailFolder implements MailStorage {
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.sorted().toList()) {
                 if (file.toString().endsWith(SUFFIX)) {
-                    state(file).read().ifPresent(stored -> {
-                        contacts.addAll(stored.invited());
-                        contacts.addAll(stored.conversation());
-                    });
+                    contactIn(file).ifPresent(contacts::add);
                 } else if (file.toString().endsWith(SUFFIX + ".tmp")) {
                     Files.delete(file);
                 }
@@ -101,6 +99,22 @@ public final class MailFolder implements MailStorage {
             }
         }
         inbox.publish(staged);
+    }
+
+    /** A copy under another name would bring back, at each start, keys that have been used and erased since. */
+    private static Optional<Contact> contactIn(Path file) throws IOException {
+        Optional<Stored> stored = state(file).read();
+        if (stored.isEmpty()) {
+            return Optional.empty();
+        }
+        var held = new ArrayList<Contact>(stored.get().invited());
+        held.addAll(stored.get().conversation());
+        if (held.size() != 1
+                || !String.valueOf(file.getFileName()).equals(held.get(0).name() + SUFFIX)) {
+            throw new IOException(file + " does not hold the contact of that name. If it is a copy, move it out of this"
+                    + " folder. If it was renamed, give it its old name");
+        }
+        return Optional.of(held.get(0));
     }
 
     private static StateFile<Stored> state(Path file) {
