@@ -26,6 +26,7 @@ import org.mixloom.core.internal.settings.NodeSettings;
 import org.mixloom.core.internal.settings.Overrides;
 import org.mixloom.core.internal.settings.Resolved;
 import org.mixloom.core.internal.settings.SettingsException;
+import org.mixloom.loadgen.internal.folder.Manifest;
 import org.mixloom.loadgen.internal.folder.RunInfo;
 
 /** A checked experiment: all its points, and the text that repeats it. */
@@ -33,8 +34,6 @@ public final class Plan {
     private static final String SOCKETS = "network.sockets";
     /** The block that only {@code mixloom tune} reads. */
     public static final String TUNE = "tune";
-
-    private static final int MAX_RUNS = 100_000;
 
     private final Plugins plugins;
     private final Experiment base;
@@ -178,8 +177,9 @@ public final class Plan {
                 throw new SettingsException("network.mixes cannot be swept beside network.width, which decides it");
             }
             runs += experiment.mostRepeats();
-            if (runs > MAX_RUNS) {
-                throw new SettingsException("the points and their repeats make more than " + MAX_RUNS + " runs");
+            if (runs > Manifest.MAX_RUNS) {
+                throw new SettingsException(
+                        "the points and their repeats make more than " + Manifest.MAX_RUNS + " runs");
             }
             points.add(builder.build(points.size() + 1, labels, experiment, settings.hasPath(SOCKETS)));
         } catch (SettingsException e) {

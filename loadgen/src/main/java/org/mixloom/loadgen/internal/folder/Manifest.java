@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.mixloom.core.internal.settings.SettingsException;
 
 /**
  * What was to be run, and how much of it has been. Saved as {@code plan.json}, which folders of Mixloom 0.1 lack. With
@@ -33,6 +35,9 @@ public record Manifest(
         List<Entry> points) {
     public static final String FILE = "plan.json";
 
+    /** The most repeats of all points together. */
+    public static final int MAX_RUNS = 100_000;
+
     /**
      * One point.
      *
@@ -43,7 +48,19 @@ public record Manifest(
             int number, Map<String, String> labels, Map<String, String> settings, int repeats, double seconds) {}
 
     public static Optional<Manifest> read(Path dir) {
-        return Json.readIfPresent(dir.resolve(FILE), Manifest.class);
+        Optional<Manifest> manifest = Json.readIfPresent(dir.resolve(FILE), Manifest.class);
+        if (manifest.isPresent() && !manifest.get().isSound()) {
+            throw new SettingsException(dir.resolve(FILE) + " is damaged: no sweep has such points, repeats or shards");
+        }
+        return manifest;
+    }
+
+    private boolean isSound() {
+        return IntStream.range(0, points.size())
+                        .allMatch(at -> points.get(at).number() == at + 1
+                                && points.get(at).repeats() > 0)
+                && points.stream().mapToLong(Entry::repeats).sum() <= MAX_RUNS
+                && (shard.equals(Shard.NONE) || (shard.number() >= 1 && shard.number() <= shard.of()));
     }
 
     public void write(Path dir) throws IOException {

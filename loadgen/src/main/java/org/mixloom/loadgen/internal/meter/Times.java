@@ -60,8 +60,13 @@ public final class Times {
     public static Times decode(byte[] encoded) {
         var times = new Times();
         var bytes = ByteBuffer.wrap(encoded);
-        times.sum = bytes.getDouble();
-        times.histogram.add(Histogram.decodeFromByteBuffer(bytes, 0));
+        try {
+            times.sum = bytes.getDouble();
+            times.histogram.add(Histogram.decodeFromByteBuffer(bytes, 0));
+        } catch (RuntimeException e) {
+            // The library trusts its input, and throws whatever that leads to.
+            throw new IllegalArgumentException("not a histogram", e);
+        }
         return times;
     }
 

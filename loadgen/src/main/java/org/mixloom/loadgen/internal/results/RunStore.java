@@ -91,6 +91,10 @@ final class RunStore {
     /** Takes over another store's finished runs. */
     void copyFrom(RunStore other) throws IOException {
         Set<Run> whole = other.finished();
+        for (Run run : whole) {
+            // So that a damaged file is named where it has to be deleted.
+            other.load(run);
+        }
         for (var kind : other.files().entrySet()) {
             for (var file : kind.getValue().entrySet()) {
                 if (whole.contains(file.getKey())) {
