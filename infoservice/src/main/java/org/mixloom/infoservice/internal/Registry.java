@@ -47,7 +47,11 @@ final class Registry {
 
     /** The time is empty while the mix is up. */
     private record StoredMix(
-            Signed descriptor, boolean up, @Added String downSince) {}
+            Signed descriptor, boolean up, @Added String downSince) {
+        StoredMix {
+            downSince = downSince.isEmpty() ? "" : Instant.parse(downSince).toString();
+        }
+    }
 
     private record Stored(long sequence, List<StoredMix> mixes) {}
 
@@ -88,7 +92,12 @@ final class Registry {
         Stored stored = file.read().orElse(new Stored(0, List.of()));
         sequence = stored.sequence();
         for (StoredMix mix : stored.mixes()) {
-            var entry = new Entry(SignedDescriptor.verify(mix.descriptor()), mix.up());
+            Entry entry;
+            try {
+                entry = new Entry(SignedDescriptor.verify(mix.descriptor()), mix.up());
+            } catch (Refusal e) {
+                throw file.damaged(e);
+            }
             entry.downSince =
                     Optional.of(mix.downSince()).filter(time -> !time.isEmpty()).map(Instant::parse);
             mixes.put(mix.descriptor().signer(), entry);

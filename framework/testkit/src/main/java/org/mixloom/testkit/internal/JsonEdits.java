@@ -1,7 +1,9 @@
 package org.mixloom.testkit.internal;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -23,21 +25,23 @@ public final class JsonEdits {
     public static byte[] read(Tape tape) {
         var edits = new Tape(tape.chunk());
         String json = new String(tape.rest(), StandardCharsets.ISO_8859_1);
-        while (edits.hasMore()) {
-            List<MatchResult> values = TOKEN.matcher(json)
-                    .results()
-                    .filter(token -> !token.group().endsWith(":"))
-                    .toList();
-            if (values.isEmpty()) {
-                break;
-            }
+        List<MatchResult> values = TOKEN.matcher(json)
+                .results()
+                .filter(token -> !token.group().endsWith(":"))
+                .toList();
+        // The last first, so that no replacement moves the places of the others.
+        var chosen = new TreeMap<MatchResult, String>(
+                Comparator.<MatchResult>comparingInt(MatchResult::start).reversed());
+        while (edits.hasMore() && !values.isEmpty()) {
             MatchResult value = edits.oneOf(values);
             int choice = edits.below(VALUES.size() + 1);
             if (choice > 0) {
-                json = json.substring(0, value.start()) + VALUES.get(choice - 1) + json.substring(value.end());
+                chosen.put(value, VALUES.get(choice - 1));
             }
         }
-        return json.getBytes(StandardCharsets.ISO_8859_1);
+        var edited = new StringBuilder(json);
+        chosen.forEach((value, text) -> edited.replace(value.start(), value.end(), text));
+        return edited.toString().getBytes(StandardCharsets.ISO_8859_1);
     }
 
     /** Adds the text to a seed, behind many edits that change nothing yet. */

@@ -82,10 +82,14 @@ public final class Identity {
             throw new IOException(
                     path + " was certified by another key than the one in " + FILE + "; remove the wrong one");
         }
-        return new Identity(
-                stored.key().secretKey().toArray(),
-                List.of(stored.certificate()),
-                stored.certificate().open(Protocol.CERTIFICATE).expires());
+        try {
+            return new Identity(
+                    stored.key().secretKey().toArray(),
+                    List.of(stored.certificate()),
+                    stored.certificate().open(Protocol.CERTIFICATE).expires());
+        } catch (Refusal e) {
+            throw certifiedIn(dataDir).damaged(e);
+        }
     }
 
     /** Writes a new key that signs for this one, in place of an earlier one. */

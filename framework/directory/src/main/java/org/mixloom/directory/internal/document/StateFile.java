@@ -58,8 +58,13 @@ public final class StateFile<T extends Record> {
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (Refusal e) {
-            throw new IOException(path + " is damaged (" + e.reason() + "); " + remedy, e);
+            throw damaged(e);
         }
+    }
+
+    /** The error for content that was read, and then failed a check of its owner's. */
+    public IOException damaged(Refusal why) {
+        return new IOException(path + " is damaged (" + why.reason() + "); " + remedy, why);
     }
 
     public void write(T value) throws IOException {

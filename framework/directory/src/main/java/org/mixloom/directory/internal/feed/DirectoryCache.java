@@ -60,7 +60,11 @@ public final class DirectoryCache {
         fromEntry = stored.origin().equals(ENTRY);
         for (Signed cached : stored.directories()) {
             if (pins(cached.key())) {
-                latest.put(cached.key(), SignedDirectory.verify(cached, cached.key()));
+                try {
+                    latest.put(cached.key(), SignedDirectory.verify(cached, cached.key()));
+                } catch (Refusal e) {
+                    throw file.damaged(e);
+                }
             }
         }
     }

@@ -22,7 +22,7 @@ public final class TrafficBudget implements AutoCloseable {
 
     private record Stored(int year, int month, long bytes) {
         Stored {
-            if (month < 1 || month > 12 || bytes < 0) {
+            if (year < 0 || year > 9999 || month < 1 || month > 12 || bytes < 0) {
                 throw new IllegalArgumentException("not a month's traffic");
             }
         }

@@ -18,6 +18,10 @@ public final class FileEntryStore implements EntryStore {
             String downSince,
             @Added String failedFor,
             @Added List<GlobalId> sample) {
+        StoredEntry {
+            failedFor = failedFor.isEmpty() ? "" : Duration.parse(failedFor).toString();
+        }
+
         static StoredEntry of(Entry entry) {
             return new StoredEntry(
                     entry.mix(),
