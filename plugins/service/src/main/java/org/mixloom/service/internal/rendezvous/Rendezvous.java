@@ -43,6 +43,9 @@ final class Rendezvous {
     /** Each costs the check of a signature. A host stays below this. */
     private static final int OFFERS_A_SECOND = 200;
 
+    /** For all channels together, since anybody can open many. */
+    private static final int CHECKS_A_SECOND = 2000;
+
     /** The streams of one channel or session. */
     private final class Caller {
         final Set<Guest> guests = new LinkedHashSet<>();
@@ -71,11 +74,13 @@ final class Rendezvous {
     private final Map<Bytes, Place> places = new HashMap<>();
     private final Set<Place> emptied = new LinkedHashSet<>();
     private final WeightedBudget<Caller> waiting;
+    private final Turns<Caller> checks;
 
     Rendezvous(ServiceContext context, int maxWaiting) {
         this.context = context;
         this.maxWaiting = maxWaiting;
         patience = context.roundTripAllowance().toNanos();
+        checks = new Turns<>(context, CHECKS_A_SECOND, 2 * OFFERS_A_SECOND);
         // A host's few streams weigh no more than a single one.
         waiting = new WeightedBudget<>(
                 maxWaiting,
@@ -153,6 +158,7 @@ final class Rendezvous {
         final Splice splice;
         private final Caller caller;
         private final Timer deadline = context.schedule(patience, () -> refuse("timed-out"));
+        private Timer turn = () -> {};
         private @Nullable Place place;
 
         Guest(Splice splice, Caller caller) {
@@ -193,6 +199,7 @@ final class Rendezvous {
         void leave() {
             splice.watch(() -> {});
             deadline.cancel();
+            turn.cancel();
             caller.guests.remove(this);
             // A caller that is being evicted must not come back with what it has left.
             waiting.set(caller, Math.min(waiting.weightOf(caller), caller.guests.size()));
@@ -218,11 +225,14 @@ final class Rendezvous {
             byte[] message = signed.put(challenge).put(round).array();
             say(challenge);
             expect(Ed25519.SIGNATURE_SIZE, signature -> {
-                if (Ed25519.verify(signature, 0, key, 0, message, 0, message.length)) {
-                    offer(idOf(key), Bytes.of(round));
-                } else {
-                    refuse("bad-signature");
-                }
+                splice.watch(this::dismissIfEnded);
+                turn = checks.take(caller, () -> {
+                    if (Ed25519.verify(signature, 0, key, 0, message, 0, message.length)) {
+                        offer(idOf(key), Bytes.of(round));
+                    } else {
+                        refuse("bad-signature");
+                    }
+                });
             });
         }
 
@@ -255,14 +265,15 @@ final class Rendezvous {
 
         private void waitAt(Place own) {
             place = own;
-            Runnable check = () -> {
-                if (splice.hasEnded()) {
-                    dismiss();
-                }
-            };
-            splice.watch(check);
-            check.run();
+            splice.watch(this::dismissIfEnded);
+            dismissIfEnded();
             match(own);
+        }
+
+        private void dismissIfEnded() {
+            if (splice.hasEnded()) {
+                dismiss();
+            }
         }
 
         private void say(byte[] bytes) {

@@ -20,6 +20,10 @@ import org.mixloom.core.internal.queue.MemoryBudget;
 final class Flight {
     private static final int LOSSES_REMEMBERED = 1024;
 
+    // These outlast the missing segments, and so are not charged: the budget would evict an idle session for them.
+    private static final int LOSSES_OF_AN_IDLE_SESSION = 8;
+    private static final int BYTES_OF_A_LOSS = 2 * LayerQueue.ITEM_OVERHEAD;
+
     /** Frames, kept until they are known to have arrived. */
     static final class Segment {
         final long number;
@@ -79,6 +83,7 @@ final class Flight {
     private long nextTransmission;
     private long arrivals;
     private long waited;
+    private long chargedForLosses;
 
     Flight(MemoryBudget.Account account, RoundTrip roundTrip) {
         this.account = account;
@@ -162,9 +167,7 @@ final class Flight {
         }
         transmission.arrivalsWhenLost = arrivals;
         lost.put(transmission.number, transmission);
-        if (lost.size() > LOSSES_REMEMBERED) {
-            lost.remove(lost.keySet().iterator().next());
-        }
+        boundLosses();
         Segment segment = Objects.requireNonNull(missing.get(transmission.segment));
         segment.inFlight.remove(transmission);
         if (segment.inFlight.isEmpty()) {
@@ -194,6 +197,7 @@ final class Flight {
         for (; firstMissing < news.firstMissing(); firstMissing++) {
             forget(firstMissing, now);
         }
+        boundLosses();
         if (!arrived.isEmpty()) {
             roundTrip.add(total / arrived.size());
         }
@@ -221,6 +225,19 @@ final class Flight {
         lost.clear();
         toResend.clear();
         account.close();
+    }
+
+    private void boundLosses() {
+        while (lost.size() > (missing.isEmpty() ? LOSSES_OF_AN_IDLE_SESSION : LOSSES_REMEMBERED)) {
+            lost.remove(lost.keySet().iterator().next());
+        }
+        long due = (long) BYTES_OF_A_LOSS * Math.max(0, lost.size() - LOSSES_OF_AN_IDLE_SESSION);
+        if (due > chargedForLosses) {
+            account.add(due - chargedForLosses);
+        } else if (due < chargedForLosses) {
+            account.remove(chargedForLosses - due);
+        }
+        chargedForLosses = due;
     }
 
     private List<Transmission> takeArrived(LongList numbers, LossRecovery recovery) {
