@@ -27,6 +27,7 @@
     <module>loadgen</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>checks</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -38,8 +39,10 @@
     <!-- The profile "coverage" puts JaCoCo's agent here. -->
     <coverage.agent/>
     <jacoco.version>0.8.16</jacoco.version>
-    <!-- Netty returns a future from every write and close, and StringSplitter asks for Guava. -->
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:FutureReturnValueIgnored:OFF -Xep:StringSplitter:OFF</errorprone>
+    <jmh.version>1.37</jmh.version>
+    <!-- Most modules' tests end before the optimising compiler has paid for itself. Those that compute set test.jit to this. -->
+    <optimising.jit>-XX:FreqInlineSize=100 -XX:InlineSmallCode=1000</optimising.jit>
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
   </properties>
   <dependencyManagement>
     <dependencies>
@@ -239,6 +242,36 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.hdrhistogram</groupId>
+        <artifactId>HdrHistogram</artifactId>
+        <version>2.2.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.pdfbox</groupId>
+        <artifactId>pdfbox</artifactId>
+        <version>3.0.8</version>
+      </dependency>
+      <dependency>
+        <groupId>de.xypron.jcobyla</groupId>
+        <artifactId>jcobyla</artifactId>
+        <version>1.4</version>
+      </dependency>
+      <dependency>
+        <groupId>me.tongfei</groupId>
+        <artifactId>progressbar</artifactId>
+        <version>0.10.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.openjdk.jmh</groupId>
+        <artifactId>jmh-core</artifactId>
+        <version>${jmh.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
   <dependencies>
@@ -334,8 +367,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- Every limit must hold under this heap. Less inlining halves the JIT's work in these short runs. -->
-            <argLine>@{coverage.agent} -Xmx256m -XX:+UseSerialGC -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000 --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- Every limit must hold under this heap. Only Linux knows the option for large pages. -->
+            <argLine>@{coverage.agent} -Xms256m -Xmx256m -XX:+UseSerialGC -XX:MetaspaceSize=128m ${test.jit} -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote --enable-native-access=ALL-UNNAMED</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.default = 3 m
@@ -398,45 +431,11 @@ jqwik.reporting.onlyFailures = true</configurationParameters>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
+              <compilerArgs>
+                <arg>-Werror</arg>
+                <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path</arg>
+              </compilerArgs>
             </configuration>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs>
-                    <arg>-Werror</arg>
-                    <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path</arg>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.mixloom</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs>
-                    <arg>-Werror</arg>
-                    <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path</arg>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>

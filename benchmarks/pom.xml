@@ -9,11 +9,6 @@
   </parent>
   <artifactId>mixloom-benchmarks</artifactId>
   <description>JMH benchmarks, and the comparisons with peers.</description>
-  <properties>
-    <jmh.version>1.37</jmh.version>
-    <!-- As in the parent, but without JMH's generated code. -->
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:FutureReturnValueIgnored:OFF -Xep:StringSplitter:OFF</errorprone>
-  </properties>
   <dependencies>
     <dependency>
       <groupId>org.mixloom</groupId>
@@ -42,7 +37,6 @@
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
     </dependency>
   </dependencies>
   <build>
@@ -50,7 +44,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <annotationProcessorPaths combine.children="append">
+          <annotationProcessorPaths>
             <path>
               <groupId>org.openjdk.jmh</groupId>
               <artifactId>jmh-generator-annprocess</artifactId>

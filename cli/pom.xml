@@ -10,8 +10,9 @@
   <artifactId>mixloom-cli</artifactId>
   <description>The mixloom command and the distribution.</description>
   <properties>
-    <!-- Its tests take longest, so two JVMs share them. -->
-    <forkCount>2</forkCount>
+    <test.jit>${optimising.jit}</test.jit>
+    <!-- Its tests take longest and often wait for real time, so three JVMs share them. -->
+    <forkCount>3</forkCount>
     <!-- The artifacts that come with sources and Javadoc. -->
     <documented>mixloom-node</documented>
   </properties>
@@ -108,6 +109,7 @@
         <configuration>
           <systemPropertyVariables>
             <logback.configurationFile>org/mixloom/cli/internal/logback.xml</logback.configurationFile>
+            <fork>${surefire.forkNumber}</fork>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -281,6 +283,16 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <executions>
+              <!-- The longest of the other tests runs beside those of the archive, which would leave a core idle. -->
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludes>
+                    <exclude>**/RunCommandTest.java</exclude>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
               <execution>
                 <id>archive</id>
                 <phase>integration-test</phase>
@@ -290,6 +302,7 @@
                 <configuration>
                   <includes>
                     <include>**/*IT.java</include>
+                    <include>**/RunCommandTest.java</include>
                   </includes>
                   <systemPropertyVariables>
                     <archive>${project.build.directory}/mixloom-${project.version}.tar.gz</archive>

@@ -9,6 +9,9 @@
   </parent>
   <artifactId>mixloom-loadgen</artifactId>
   <description>The experiment runner and its reports.</description>
+  <properties>
+    <test.jit>${optimising.jit}</test.jit>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>org.mixloom</groupId>
@@ -29,7 +32,6 @@
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
-      <version>2.2.2</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -46,17 +48,14 @@
     <dependency>
       <groupId>org.apache.pdfbox</groupId>
       <artifactId>pdfbox</artifactId>
-      <version>3.0.8</version>
     </dependency>
     <dependency>
       <groupId>de.xypron.jcobyla</groupId>
       <artifactId>jcobyla</artifactId>
-      <version>1.4</version>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
-      <version>0.10.2</version>
     </dependency>
     <dependency>
       <groupId>org.mixloom</groupId>
@@ -106,7 +105,6 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

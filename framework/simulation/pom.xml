@@ -10,6 +10,7 @@
   <artifactId>mixloom-simulation</artifactId>
   <description>The virtual-time driver.</description>
   <properties>
+    <test.jit>${optimising.jit}</test.jit>
     <!-- Its tests take longest, so two JVMs share them. -->
     <forkCount>2</forkCount>
   </properties>

@@ -9,6 +9,9 @@
   </parent>
   <artifactId>mixloom-recoding</artifactId>
   <description>Layer 2: recoding schemes.</description>
+  <properties>
+    <test.jit>${optimising.jit}</test.jit>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>org.mixloom</groupId>

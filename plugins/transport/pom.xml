@@ -9,6 +9,9 @@
   </parent>
   <artifactId>mixloom-transport</artifactId>
   <description>Layer 1: links between nodes.</description>
+  <properties>
+    <test.jit>${optimising.jit}</test.jit>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>org.mixloom</groupId>

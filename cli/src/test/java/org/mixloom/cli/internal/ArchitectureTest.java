@@ -24,13 +24,16 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mixloom.api.Kind;
 
 /** The rules between modules, and those that let one plug-in run both deployed and in virtual time. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ArchitectureTest {
-    private static final JavaClasses PROJECT = new ClassFileImporter()
+    // Not static, since it would fill much of the heap for all later tests.
+    private final JavaClasses project = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("org.mixloom");
 
@@ -72,7 +75,7 @@ class ArchitectureTest {
 
     @Test
     void plugInsThatRunInVirtualTimeOwnNoThreadLockSocketClockOrGenerator() {
-        JavaClasses plugIns = PROJECT.that(JavaClass.Predicates.resideInAnyPackage(RUN_IN_VIRTUAL_TIME));
+        JavaClasses plugIns = project.that(JavaClass.Predicates.resideInAnyPackage(RUN_IN_VIRTUAL_TIME));
         OWNS_NOTHING.check(plugIns);
         noMethods().should().haveModifier(JavaModifier.SYNCHRONIZED).check(plugIns);
     }
@@ -99,7 +102,7 @@ class ArchitectureTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage("org.mixloom.api..", "java..", "org.jspecify..")
-                .check(PROJECT);
+                .check(project);
     }
 
     @ParameterizedTest
@@ -131,7 +134,7 @@ class ArchitectureTest {
                         "belong to another module",
                         type -> type.getPackageName().startsWith("org.mixloom.")
                                 && !allowed.contains(type.getPackageName().split("\\.")[2])))
-                .check(PROJECT);
+                .check(project);
     }
 
     @Test
@@ -141,7 +144,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackages("org.mixloom.api..", "org.mixloom.testkit..", "org.mixloom.embed")
                 .should()
                 .resideInAPackage("..internal..")
-                .check(PROJECT);
+                .check(project);
     }
 
     /** {@code Kind} names the interface of every kind of plug-in, and those name the API's root package. */
@@ -151,12 +154,12 @@ class ArchitectureTest {
                 .should()
                 .beFreeOfCycles()
                 .ignoreDependency(equivalentTo(Kind.class), alwaysTrue())
-                .check(PROJECT);
+                .check(project);
     }
 
     @Test
     void noPackageHasMoreThan25Files() {
-        Map<String, Long> files = PROJECT.stream()
+        Map<String, Long> files = project.stream()
                 .filter(JavaClass::isTopLevelClass)
                 .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
         assertThat(files).allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(25));
@@ -170,6 +173,6 @@ class ArchitectureTest {
                 .doNotHaveModifier(JavaModifier.SYNTHETIC)
                 .should()
                 .beFinal()
-                .check(PROJECT);
+                .check(project);
     }
 }

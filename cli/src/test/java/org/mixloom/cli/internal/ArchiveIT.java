@@ -183,6 +183,7 @@ class ArchiveIT {
             assertThat(run(
                             project,
                             Path.of(System.getProperty("java.home"), "bin", "java"),
+                            "-XX:TieredStopAtLevel=1",
                             "--enable-native-access=ALL-UNNAMED",
                             "-cp",
                             "target/classes" + File.pathSeparator + classPath,
@@ -291,7 +292,7 @@ class ArchiveIT {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+        builder.environment().put("MAVEN_OPTS", String.join(" ", Jvm.QUICK_START));
         Process process = builder.start();
         try {
             int status = process.waitFor();

@@ -7,7 +7,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -40,16 +39,7 @@ public final class Background implements AutoCloseable {
     }
 
     public static Background inJvm(Path temporary, List<String> options, Object... args) throws IOException {
-        var line = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx123m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "--enable-native-access=ALL-UNNAMED",
-                "-Djava.io.tmpdir=" + temporary,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+        List<String> line = Jvm.mixloom("-Xmx123m", "-Djava.io.tmpdir=" + temporary);
         line.addAll(line.indexOf("-cp"), options);
         line.addAll(List.of(strings(args)));
         var command = new Background();

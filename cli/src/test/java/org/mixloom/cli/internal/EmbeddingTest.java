@@ -211,16 +211,8 @@ class EmbeddingTest {
                         System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> !entry.matches(".*(logback|picocli|loadgen|simulation|infoservice).*"))
                 .collect(Collectors.joining(File.pathSeparator));
-        Process program = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        withoutTheCommand,
-                        Starter.class.getName(),
-                        file.toString())
-                .redirectErrorStream(true)
-                .start();
+        List<String> line = Jvm.java("-cp", withoutTheCommand, Starter.class.getName(), file.toString());
+        Process program = new ProcessBuilder(line).redirectErrorStream(true).start();
         assertThat(program.getInputStream()).hasContent("started");
         assertThat(program.waitFor()).isZero();
     }

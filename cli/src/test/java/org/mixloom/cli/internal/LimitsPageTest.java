@@ -44,8 +44,8 @@ class LimitsPageTest {
         String pom = Files.readString(Outcome.HOME.resolve("pom.xml"));
         for (var module :
                 Pattern.compile("<module>(.*)</module>").matcher(pom).results().toList()) {
-            try (Stream<Path> files =
-                    Files.walk(Outcome.HOME.resolve(module.group(1)).resolve("src"))) {
+            Path folder = Outcome.HOME.resolve(module.group(1)).resolve("src");
+            try (Stream<Path> files = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
                 files.forEach(sources::add);
             }
         }

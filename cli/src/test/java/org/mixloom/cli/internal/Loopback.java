@@ -8,10 +8,16 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.mixloom.api.HostPort;
 
 /** Loopback ports and servers for tests of the commands. */
 public final class Loopback {
+    private static final int PORTS = 1000;
+    // A port is free between its choice and its use, so each of the JVMs that run tests at once has its own range.
+    private static final int FIRST_PORT = 20_000 + Integer.getInteger("fork", 0) % 10 * PORTS;
+    private static final AtomicInteger TAKEN = new AtomicInteger(new Random().nextInt(PORTS));
+
     private Loopback() {}
 
     public static ServerSocket listen(int port) throws IOException {
@@ -21,7 +27,7 @@ public final class Loopback {
     /** The first of some free ports in a row, below the range that the system hands out. */
     public static int freePorts(int count) {
         while (true) {
-            int base = new Random().nextInt(20_000, 30_000);
+            int base = FIRST_PORT + TAKEN.getAndAdd(count) % (PORTS - count);
             try {
                 for (int i = 0; i < count; i++) {
                     listen(base + i).close();

@@ -47,13 +47,7 @@ class SmallHostTest {
 
     private static String errorOf(List<String> wrapper, String... args) throws Exception {
         var line = new ArrayList<>(wrapper);
-        line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        line.addAll(List.of(
-                "-XX:-UsePerfData",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+        line.addAll(Jvm.mixloom("-XX:-UsePerfData"));
         line.addAll(List.of(args));
         Process command = new ProcessBuilder(line).start();
         String error = new String(command.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);

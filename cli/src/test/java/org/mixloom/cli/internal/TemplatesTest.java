@@ -58,7 +58,8 @@ class TemplatesTest {
         var project = new PluginProject(kind, name, repository);
         project.write(dir.resolve(name));
         String source = dir.resolve(name).resolve(project.source()).toString();
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", dir.toString(), source))
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-d", dir.toString(), source))
                 .isZero();
         return new URLClassLoader(new URL[] {dir.toUri().toURL()}, getClass().getClassLoader());
     }

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -21,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mixloom.cli.internal.Background;
-import org.mixloom.cli.internal.Main;
+import org.mixloom.cli.internal.Jvm;
 import org.mixloom.cli.internal.Outcome;
 import org.mixloom.core.internal.plugins.Plugins;
 import org.mixloom.loadgen.internal.network.LocalNetwork;
@@ -256,17 +255,8 @@ class RunCommandTest {
     }
 
     private Process start(int cores, Path file, String out, String... more) throws IOException {
-        var command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:ActiveProcessorCount=" + cores,
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                file.toString(),
-                "--out",
-                dir.resolve(out).toString()));
+        List<String> command = Jvm.mixloom("-XX:ActiveProcessorCount=" + cores);
+        command.addAll(List.of("run", file.toString(), "--out", dir.resolve(out).toString()));
         command.addAll(List.of(more));
         return new ProcessBuilder(command).redirectErrorStream(true).start();
     }

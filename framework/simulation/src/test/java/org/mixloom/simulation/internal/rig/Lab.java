@@ -49,7 +49,7 @@ public final class Lab {
     }
 
     public Lab(String network, String node, long seed) {
-        this(BINDER.bind(NetworkSettings.class, network), BINDER.bind(Resources.class, node), seed);
+        this(SharedKeys.in(BINDER.bind(NetworkSettings.class, network)), BINDER.bind(Resources.class, node), seed);
     }
 
     public Lab(NetworkSettings settings, Resources resources, long seed) {

@@ -36,7 +36,7 @@ public final class Track {
 
     /** Starts the mixes and one client, whose link the tap sits on. */
     public Track(String network, long seed, String... links) {
-        this(Lab.BINDER.bind(NetworkSettings.class, network), seed, links);
+        this(SharedKeys.in(Lab.BINDER.bind(NetworkSettings.class, network)), seed, links);
     }
 
     /** The same with a stand-in for the recoding, which has its sizes and costs next to nothing. */
