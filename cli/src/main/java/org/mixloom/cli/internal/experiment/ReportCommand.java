@@ -59,7 +59,7 @@ public final class ReportCommand extends BaseCommand implements Callable<Integer
             dir = out.orElse(Path.of("merged"));
             Results joined = Shards.join(dirs, dir);
             if (!joined.complete() || joined.notes().contains(RunFolder.MIXED)) {
-                joined.notes().forEach(this::warn);
+                joined.warnings().forEach(this::warn);
                 status = ExitCode.SOFTWARE;
             }
         } else if (dirs.size() > 1) {

@@ -122,7 +122,7 @@ class RunCommandTest {
         }
         Outcome lacking = Outcome.of("report", dir + "/1", dir + "/3", "--out", dir + "/all");
         assertThat(lacking.status()).isOne();
-        assertThat(lacking.err()).contains("missing or unfinished: 2");
+        assertThat(lacking.err()).contains("missing or unfinished: 2").doesNotContain("work takes no time");
 
         Outcome whole = Outcome.of("report", dir + "/1", dir + "/2", dir + "/3", "--out", dir + "/all");
         assertThat(whole.status()).as(whole.err()).isZero();

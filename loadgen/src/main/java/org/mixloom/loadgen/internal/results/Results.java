@@ -197,6 +197,13 @@ public final class Results {
         return List.copyOf(notes);
     }
 
+    /** The notes on the sweep as a whole, without those that only explain its runs. */
+    public synchronized List<String> warnings() {
+        var warnings = new ArrayList<>(notes());
+        warnings.removeAll(ofRuns());
+        return warnings;
+    }
+
     /** Writes the results and their report. */
     public synchronized void save() throws IOException {
         saved = true;
@@ -225,18 +232,25 @@ public final class Results {
         }
     }
 
-    /** What is said of several points is said once. */
+    /** What is said of several points is said once. Repeats may disagree, as on which attack is best. */
     private List<String> ofRuns() {
-        var points = new LinkedHashMap<String, List<Integer>>();
+        record Note(String opening, String rest) {}
+        var points = new LinkedHashMap<Note, List<Integer>>();
         outcomes.forEach((run, outcome) -> outcome.notes().forEach(note -> {
             String rest = Strings.CS.removeStart(note, "At point " + run.point() + " ");
-            List<Integer> named = points.computeIfAbsent(rest, unused -> new ArrayList<>());
+            boolean always = rest.equals(note)
+                    || of(run.point()).stream()
+                            .allMatch(repeat -> repeat.notes().contains(note));
+            List<Integer> named = points.computeIfAbsent(
+                    new Note(always ? "At" : "In some repeats at", rest), unused -> new ArrayList<>());
             if (!rest.equals(note)) {
                 named.add(run.point());
             }
         }));
         return points.entrySet().stream()
-                .map(note -> naming("At", note.getValue().stream(), " ").orElse("") + note.getKey())
+                .map(note -> naming(note.getKey().opening(), note.getValue().stream(), " ")
+                                .orElse("")
+                        + note.getKey().rest())
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -18,6 +19,7 @@ import org.mixloom.loadgen.internal.experiment.Plan;
 import org.mixloom.loadgen.internal.folder.Shard;
 import org.mixloom.loadgen.internal.folder.Table;
 import org.mixloom.loadgen.internal.results.Origin;
+import org.mixloom.loadgen.internal.results.Outcome;
 import org.mixloom.loadgen.internal.results.Results;
 import org.mixloom.loadgen.internal.results.Run;
 import org.mixloom.loadgen.internal.results.Shards;
@@ -57,6 +59,22 @@ class ShardsTest {
     void fourShardsJoinedInAnyOrderAreTheUnsplitRun() throws IOException {
         assertThat(Shards.join(shards(3, 1, 4, 2), dir).complete()).isTrue();
         assertIsTheWholeRun(dir);
+    }
+
+    @Test
+    void aNoteOnWhichRepeatsDisagreeSaysSo() throws IOException {
+        Results results = Runs.open(PLAN, Shard.NONE, dir);
+        for (Run run : results.missing()) {
+            String best = run.equals(new Run(2, 3)) ? "likelihood" : "counting";
+            List<String> notes = List.of("At point " + run.point() + " the best attack is " + best + ".");
+            results.add(run, new Outcome(Map.of(), Map.of(), List.of(), Map.of(), List.of(), notes, false));
+        }
+        assertThat(results.notes())
+                .filteredOn(note -> note.contains("best attack"))
+                .containsExactly(
+                        "At points 1, 3, 4 the best attack is counting.",
+                        "In some repeats at point 2 the best attack is counting.",
+                        "In some repeats at point 2 the best attack is likelihood.");
     }
 
     @Test
