@@ -131,7 +131,9 @@ public final class SettingsFile {
                     (ConfigObject) locate(resolve(text, file, depth, expansion).root(), origin);
             return Overlay.dropDisinherited(root).withOrigin(origin);
         } catch (ConfigException e) {
-            String problem = String.valueOf(e.getMessage());
+            // A file's name does not choose its syntax here, so that advice would not help.
+            String problem = String.valueOf(e.getMessage())
+                    .replace(", or you may be able to rename the file .properties rather than .conf", "");
             int line = e.origin() == null ? -1 : e.origin().lineNumber();
             if (e.origin() != null) {
                 problem = problem.replace(e.origin().description() + ": ", "");

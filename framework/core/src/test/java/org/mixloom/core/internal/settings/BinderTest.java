@@ -162,6 +162,13 @@ class BinderTest {
     }
 
     @Test
+    void anAddressWithoutQuotesGetsOnlyAdviceThatHelps() {
+        assertThatThrownBy(() -> binder.bind(Sample.class, "label = 127.0.0.1:8080"))
+                .hasMessageContaining("double quotes")
+                .hasMessageNotContaining(".properties");
+    }
+
+    @Test
     void aPathIsRelativeToTheFileThatGivesIt() throws IOException {
         write("shared/base.conf", "folder = keys");
         assertThat(folder(write("a.conf", "include \"shared/base.conf\"\ncount = 1")))
