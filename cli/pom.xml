@@ -109,7 +109,8 @@
         <configuration>
           <systemPropertyVariables>
             <logback.configurationFile>org/mixloom/cli/internal/logback.xml</logback.configurationFile>
-            <fork>${surefire.forkNumber}</fork>
+            <!-- Without the zero, Maven would take this for a property of its own and leave it empty. -->
+            <fork>0${surefire.forkNumber}</fork>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -15,7 +15,7 @@ import org.mixloom.api.HostPort;
 public final class Loopback {
     private static final int PORTS = 1000;
     // A port is free between its choice and its use, so each of the JVMs that run tests at once has its own range.
-    private static final int FIRST_PORT = 20_000 + Integer.getInteger("fork", 0) % 10 * PORTS;
+    private static final int FIRST_PORT = 20_000 + Integer.parseInt(System.getProperty("fork", "0")) % 10 * PORTS;
     private static final AtomicInteger TAKEN = new AtomicInteger(new Random().nextInt(PORTS));
 
     private Loopback() {}
