@@ -106,7 +106,7 @@ public final class Message {
         this.stamp = stamp;
     }
 
-    /** This mix's number for the link on which a packet came, or else 0. A full pool is shared out by it. */
+    /** For the framework, which shares a full pool out by the links on which packets came. It tells a plug-in nothing. */
     public int link() {
         return link;
     }

@@ -32,7 +32,7 @@ class FloodsTest {
     private static final String ONE_MIX =
             "sockets = one-way-datagrams, mixes = 1, recoding { plugin = none, channels = false }, ";
     private static final String POOL =
-            ONE_MIX + "strategy { plugin = timed-batch, interval = 10s }, strategy-memory = 128KiB, ";
+            ONE_MIX + "strategy { plugin = timed-batch, interval = 10s }, strategy-memory = ";
     private static final int HONEST = 100;
 
     private final Tap flooder = new Tap();
@@ -67,9 +67,9 @@ class FloodsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, 10, 10", "false, 0, 3"})
-    void aFullPoolRefusesTheLinkThatHoldsMost(boolean ownLink, int least, int most) {
-        var lab = new Lab(POOL);
+    @CsvSource({"128KiB, true, 10, 10", "128KiB, false, 0, 3", "1MiB, true, 10, 10", "1MiB, false, 0, 7"})
+    void aFullPoolRefusesTheLinkThatHoldsMost(String memory, boolean ownLink, int least, int most) {
+        var lab = new Lab(POOL + memory);
         // On the honest client's own link, the mix cannot tell the flood from the rest.
         flood(lab, ownLink ? startFlooder(lab, flooder) : lab.clientTap, 20, 200);
         lab.runFor(Duration.ofSeconds(10));

@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.mixloom.api.PluginInfo;
@@ -16,11 +17,12 @@ import org.mixloom.api.recoding.RecodingPlugin;
 import org.mixloom.core.internal.settings.Chosen;
 import org.mixloom.core.internal.settings.Key;
 import org.mixloom.core.internal.settings.NetworkSettings;
+import org.mixloom.recoding.internal.crypto.Kem;
 import org.mixloom.testkit.recoding.TestRoute;
 
 /**
  * A real scheme whose n-th key is the same in every simulation, since an RSA key costs more than most tests do.
- * Within one simulation all keys differ. None is erased.
+ * Within one simulation all keys differ, and erasing one ends its use there.
  */
 final class SharedKeys<S extends Record> implements RecodingPlugin<S> {
     private static final Map<List<Object>, Recoding.Keys<?>> KEYS = new ConcurrentHashMap<>();
@@ -55,11 +57,9 @@ final class SharedKeys<S extends Record> implements RecodingPlugin<S> {
         Recoding<?> scheme = real.create(settings, hops);
         InvocationHandler handler = (proxy, method, arguments) -> {
             try {
-                return switch (method.getName()) {
-                    case "generateKeys" -> next(scheme, settings);
-                    case "erase" -> null;
-                    default -> method.invoke(scheme, arguments);
-                };
+                return method.getName().equals("generateKeys")
+                        ? next(scheme, settings)
+                        : method.invoke(scheme, arguments);
             } catch (InvocationTargetException e) {
                 throw e.getCause();
             }
@@ -70,6 +70,27 @@ final class SharedKeys<S extends Record> implements RecodingPlugin<S> {
 
     private Recoding.Keys<?> next(Recoding<?> scheme, S settings) {
         int number = made.getAndIncrement();
-        return KEYS.computeIfAbsent(List.of(settings, number), unused -> scheme.generateKeys(TestRoute.seeded(number)));
+        var keys = KEYS.computeIfAbsent(
+                List.of(settings, number), unused -> scheme.generateKeys(TestRoute.seeded(number)));
+        return new Recoding.Keys<>(keys.publicKey(), new Borrowed((Kem.PrivateKey) keys.privateKey()));
+    }
+
+    private static final class Borrowed implements Kem.PrivateKey {
+        private final Kem.PrivateKey shared;
+        private boolean erased;
+
+        Borrowed(Kem.PrivateKey shared) {
+            this.shared = shared;
+        }
+
+        @Override
+        public Optional<byte[]> decapsulate(byte[] ciphertext) {
+            return erased ? Optional.empty() : shared.decapsulate(ciphertext);
+        }
+
+        @Override
+        public void erase() {
+            erased = true;
+        }
     }
 }

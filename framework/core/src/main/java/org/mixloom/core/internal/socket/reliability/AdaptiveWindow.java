@@ -18,7 +18,9 @@ import org.mixloom.core.internal.socket.frame.PathTerms;
 final class AdaptiveWindow implements SendWindow {
     private static final long TARGET_QUEUE = Duration.ofMillis(15).toNanos();
     private static final int INITIAL_BYTES = 64 << 10;
-    private static final int SMALLEST = 4;
+    // Fewer large cells, or a few channels would keep a queue on a slow link that no drain can empty.
+    private static final int SMALLEST_CELLS = 4;
+    private static final int SMALLEST_BYTES = 16 << 10;
     private static final double GROWTH = 1.25;
     private static final double KEPT_WHILE_DRAINING = 0.7;
     private static final double MUCH_SHORTER = 0.85;
@@ -53,6 +55,7 @@ final class AdaptiveWindow implements SendWindow {
     private final DrainClock drains;
     private final MemoryBudget budget;
     private final double cellsAKibibyte;
+    private final int smallest;
     private final int initial;
     private final int longestBurst;
     private final int worthAnAnswer;
@@ -79,8 +82,9 @@ final class AdaptiveWindow implements SendWindow {
         this.drains = drains;
         this.budget = budget;
         long affordable = Math.max(ALWAYS_ALLOWED_BYTES, budget.limit() / WINDOWS_IN_THE_BUDGET);
-        largest = (int) Math.min(path.window(), Math.max(SMALLEST, affordable / path.cellSize()));
-        initial = Math.min(largest, Math.max(SMALLEST, INITIAL_BYTES / path.cellSize()));
+        smallest = Math.max(2, Math.min(SMALLEST_CELLS, SMALLEST_BYTES / path.cellSize()));
+        largest = (int) Math.min(path.window(), Math.max(smallest, affordable / path.cellSize()));
+        initial = Math.min(largest, Math.max(smallest, INITIAL_BYTES / path.cellSize()));
         cellsAKibibyte = 1024.0 / path.cellSize();
         longestBurst = LONGEST_BURST_BYTES / path.cellSize();
         // Credit takes a whole cell of the peer's size, which must not fill the way back or a mix's cap.
@@ -193,7 +197,7 @@ final class AdaptiveWindow implements SendWindow {
     /** A sender with little to send learns nothing of the path's rate, and so is only taken back to where it began. */
     private void resize(double wanted, boolean filled) {
         double most = !filled ? limit : budget.isTight() ? Math.max(limit, initial) : largest;
-        limit = Math.max(filled ? SMALLEST : Math.min(limit, initial), Math.min(most, wanted));
+        limit = Math.max(filled ? smallest : Math.min(limit, initial), Math.min(most, wanted));
     }
 
     /** The window doubles in each round trip until the rate has stopped following it. */
