@@ -28,8 +28,6 @@ case ${1:-} in
     demo | mix | client | infoservice)
         # A node uses its cells' arrays again, so little survives a collection.
         heap='-Xms28m -XX:NewSize=12m -XX:SurvivorRatio=4 -XX:NewRatio=4 -XX:MinHeapFreeRatio=20'
-        # Much of a node's code runs once for a batch, and would otherwise be slow for the first gigabyte.
-        options="-XX:Tier4InvocationThreshold=600 -XX:Tier4MinInvocationThreshold=200 -XX:Tier4CompileThreshold=3000 $options"
         # Otherwise glibc keeps what the JIT compiler has freed, in up to eight arenas for each core.
         export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)}"
         export MALLOC_MMAP_THRESHOLD_="${MALLOC_MMAP_THRESHOLD_:-131072}"
