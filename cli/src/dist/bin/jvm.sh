@@ -27,7 +27,7 @@ all="$options ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
 case ${1:-} in
     demo | mix | client | infoservice)
         # A node uses its cells' arrays again, so little survives a collection.
-        heap='-Xms28m -XX:NewSize=12m -XX:SurvivorRatio=4 -XX:NewRatio=4 -XX:MinHeapFreeRatio=20'
+        heap='-Xms26m -XX:NewSize=10m -XX:SurvivorRatio=3 -XX:NewRatio=4 -XX:MinHeapFreeRatio=20'
         # Otherwise glibc keeps what the JIT compiler has freed, in up to eight arenas for each core.
         export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)}"
         export MALLOC_MMAP_THRESHOLD_="${MALLOC_MMAP_THRESHOLD_:-131072}"

@@ -73,7 +73,7 @@ class CheckCommandTest {
         String protectedDefaults = write(
                 "on.conf",
                 "channel-lifetime = 10m, directory-through-entry = true, "
-                        + "recoding { plugin = hybrid-channel, ratchet = true, payload-size = 2048, reply-payload-size = 4096 }, "
+                        + "recoding { plugin = hybrid-channel, ratchet = true, reply-payload-size = 4096 }, "
                         + "client-link { plugin = tcp, idle-heartbeat = 30s }, mix-link = ${client-link}, "
                         + "adaptive-window = true, channel-window = 8MiB, "
                         + "resume-within = 5m, spare-channel = true, claims.hides-sender-from = [operator]");

@@ -64,7 +64,7 @@ class AdaptiveWindowTest {
     @Test
     void anUploadWhoseCreditComesInLargeCellsTakesOverASlowLink() {
         var track = Track.withoutCryptography(
-                NETWORK + "\nrecoding { plugin = hybrid-channel, payload-size = 2048, reply-payload-size = 4096 }",
+                NETWORK + "\nrecoding { plugin = hybrid-channel, payload-size = 1024, reply-payload-size = 4096 }",
                 1,
                 EVERY_LINK,
                 "hop = 2, delay = 25ms, bandwidth-mbit = 3");
