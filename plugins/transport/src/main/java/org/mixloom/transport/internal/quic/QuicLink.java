@@ -86,7 +86,7 @@ final class QuicLink extends LoopLink {
     void attach(Channel channel) {
         var quic = (QuicChannel) channel;
         connection = quic;
-        outbox = new QuicOutbox(this, quic, limits);
+        outbox = new QuicOutbox(this, quic, limits, new StallWatch(this, this::sendHeartbeat));
         quic.pipeline().addLast(new Inbound());
     }
 

@@ -33,6 +33,7 @@ final class QuicOutbox {
     private final LoopLink link;
     private final QuicChannel connection;
     private final QuicLimits limits;
+    private final StallWatch stalls;
     private int opened;
     private long inFlight;
     private int batchBytes = Batches.SMALLEST;
@@ -40,10 +41,11 @@ final class QuicOutbox {
     /** Bytes that QUIC has not taken yet. They count apart, since a peer could give receipts for what it never read. */
     private long unwritten;
 
-    QuicOutbox(LoopLink link, QuicChannel connection, QuicLimits limits) {
+    QuicOutbox(LoopLink link, QuicChannel connection, QuicLimits limits, StallWatch stalls) {
         this.link = link;
         this.connection = connection;
         this.limits = limits;
+        this.stalls = stalls;
     }
 
     boolean writable() {
@@ -73,6 +75,7 @@ final class QuicOutbox {
             inFlight += FrameWriter.size(frame);
             batches.computeIfAbsent(stream, unused -> new ArrayList<>()).add(frame);
         }
+        stalls.moved(inFlight > 0);
         int size = batchBytes;
         // The handler counts a little for each frame beside its bytes.
         boolean full = inFlight - before >= size / 2;

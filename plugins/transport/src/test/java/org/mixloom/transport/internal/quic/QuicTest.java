@@ -2,6 +2,7 @@ package org.mixloom.transport.internal.quic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.mixloom.testkit.transport.TransportRig.numbered;
 
 import io.netty.buffer.ByteBuf;
@@ -12,6 +13,7 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -72,6 +75,25 @@ class QuicTest extends BuiltIn<QuicPlugin.Settings> {
 
         relay.filter((bytes, fromDialer) -> true);
         assertThat(ends.acceptor().awaitFrames(3)).map(TransportRig::number).containsExactly(0L, 2L, 1L);
+    }
+
+    /** The stall that this ends is a race inside Netty, which strikes about one lone loss in a hundred. */
+    @Test
+    void aLinkWhoseReceiptsStayAwaySendsAgainLongBeforeItsHeartbeat() throws IOException {
+        var listening = rig(9, SLOW, PATIENT);
+        var relay = relay(listening);
+        var ends = rig(9, SLOW, PATIENT).connect(listening, relay.address());
+        ends.acceptor().pushBack(true);
+        ends.dialer().send(List.of(numbered(1, 0, 8)));
+        ends.acceptor().awaitFrames(1);
+        ends.dialer().send(List.of(numbered(1, 1, 8)));
+        long settled = System.nanoTime() + Duration.ofMillis(900).toNanos();
+        var sentLater = new AtomicBoolean();
+        relay.filter((bytes, fromDialer) -> {
+            sentLater.compareAndSet(false, fromDialer && System.nanoTime() > settled);
+            return true;
+        });
+        await().atMost(Duration.ofSeconds(30)).untilTrue(sentLater);
     }
 
     @Test
