@@ -205,6 +205,29 @@ class AdaptiveWindowTest {
         assertThat(fills(track, 30, 8)).isGreaterThan(0.8);
     }
 
+    /** The line may have become slow meanwhile, and would then need seconds for the old window. */
+    @Test
+    void afterAPauseALargeWindowBeginsWithAMebibyteAndSoonGrowsBack() {
+        var track = Track.withoutCryptography(
+                NETWORK + "\nmixes = 1, recoding { plugin = hybrid-channel, reply-payload-size = 4096 }",
+                1,
+                "delay = 250ms, bandwidth-mbit = 50");
+        Talker first = track.download(track.client(), 20_000_000);
+        track.runUntil(() -> first.received == 20_000_000);
+        track.runFor(Duration.ofSeconds(3));
+
+        List<Talker> next = IntStream.range(0, 80)
+                .mapToObj(unused -> track.download(track.client(), Talker.ENDLESS))
+                .toList();
+        track.runUntil(() -> Meter.total(next) > 0);
+        track.runFor(Duration.ofMillis(450));
+        assertThat(Meter.total(next)).isBetween(900_000L, 1_100_000L);
+        track.runFor(Duration.ofMillis(1500));
+        var meter = new Meter(track, next);
+        track.runFor(Duration.ofSeconds(1));
+        assertThat(meter.share(50)).isGreaterThan(0.8);
+    }
+
     @Test
     void anUploadDoesNotShowTheErrorOfItsClientsClock() {
         List<Long> punctual = uploadedByTenths(Duration.ZERO);

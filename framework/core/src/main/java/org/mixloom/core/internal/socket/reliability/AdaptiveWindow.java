@@ -36,6 +36,9 @@ final class AdaptiveWindow implements SendWindow {
     private static final int ALWAYS_ALLOWED_BYTES = 1 << 20;
     private static final int WINDOWS_IN_THE_BUDGET = 12;
 
+    private static final int KEPT_AFTER_A_PAUSE_BYTES = 1 << 20;
+    private static final long PAUSE = Duration.ofSeconds(1).toNanos();
+
     /** A cell that asked for its credit at once, and so times a round trip. */
     private record Request(long cell, long inFlight, long sentAt) {}
 
@@ -60,6 +63,7 @@ final class AdaptiveWindow implements SendWindow {
     private final int longestBurst;
     private final int worthAnAnswer;
     private final int largest;
+    private final int keptAfterAPause;
     private final Queue<Request> requests = new ArrayDeque<>(0);
 
     private double limit;
@@ -68,6 +72,7 @@ final class AdaptiveWindow implements SendWindow {
     private long lastRequest;
     private long lastCredited;
     private long lastAnswerAt;
+    private long lastBusyAt;
     private long shortest = Long.MAX_VALUE;
     private double rateToBeat;
     private int flatRounds;
@@ -85,6 +90,7 @@ final class AdaptiveWindow implements SendWindow {
         smallest = Math.max(2, Math.min(SMALLEST_CELLS, SMALLEST_BYTES / path.cellSize()));
         largest = (int) Math.min(path.window(), Math.max(smallest, affordable / path.cellSize()));
         initial = Math.min(largest, Math.max(smallest, INITIAL_BYTES / path.cellSize()));
+        keptAfterAPause = Math.max(initial, KEPT_AFTER_A_PAUSE_BYTES / path.cellSize());
         cellsAKibibyte = 1024.0 / path.cellSize();
         longestBurst = LONGEST_BURST_BYTES / path.cellSize();
         // Credit takes a whole cell of the peer's size, which must not fill the way back or a mix's cap.
@@ -100,6 +106,7 @@ final class AdaptiveWindow implements SendWindow {
 
     @Override
     public boolean sent(long sent, long credited) {
+        forgetIfUnused(sent, credited);
         boolean full = sent - credited >= limit;
         round.filled |= full;
         if (sent - lastRequest < cellsARequest() && !(full && requests.isEmpty())) {
@@ -108,6 +115,22 @@ final class AdaptiveWindow implements SendWindow {
         lastRequest = sent;
         requests.add(new Request(sent, sent - credited, clock.getAsLong()));
         return true;
+    }
+
+    /** The path may have become slow during a pause, and would then need seconds for a large window (compare RFC 7661). */
+    private void forgetIfUnused(long sent, long credited) {
+        long now = clock.getAsLong();
+        if (limit <= keptAfterAPause || sent - credited > keptAfterAPause) {
+            lastBusyAt = now;
+        } else if (now - lastBusyAt - PAUSE > shortest) {
+            limit = keptAfterAPause;
+            refillTo = 0;
+            rateToBeat = 0;
+            flatRounds = 0;
+            draining = false;
+            round = new Round(sent);
+            previous = round;
+        }
     }
 
     @Override
