@@ -202,22 +202,6 @@ class StoreTest {
         assertThat(file(dir)).hasBinaryContent(value(20_000).toArray());
     }
 
-    @Test
-    void aStoreInTheEarlierFormatIsConvertedWholeEvenAfterACrashHalfway() throws IOException {
-        Files.copy(Path.of("../golden/mvstore/service-scripted.db"), file(dir));
-        Files.writeString(dir.resolve("service-scripted.db.new"), "half written");
-        for (int start = 0; start < 2; start++) {
-            try (Storage storage = disk(dir).open("scripted")) {
-                assertThat(storage.get(key(1))).contains(new Storage.Entry(value(100), 20_001));
-                assertThat(storage.get(key(2))).as("removed").isEmpty();
-                assertThat(storage.get(key(3))).contains(new Storage.Entry(value(300), 20_003));
-                assertThat(storage.used()).isEqualTo(2 * (Store.ENTRY_BYTES + 2) + 400);
-            }
-        }
-        assertThat(dir.resolve("service-scripted.db.new")).doesNotExist();
-        assertThat(places(200, 201)).containsExactly(-1);
-    }
-
     private static List<String> exercise(Store store, Consumer<Duration> pass) {
         var random = new Random(1);
         var answers = new ArrayList<String>();

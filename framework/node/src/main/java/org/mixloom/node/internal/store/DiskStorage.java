@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
@@ -96,8 +95,6 @@ public final class DiskStorage implements Storage {
         if (Files.notExists(path)) {
             PrivateFiles.create(path);
             PrivateFiles.sync(folder);
-        } else if (MvStoreFile.isAt(path)) {
-            convert(folder, name);
         }
         return CloseStack.allOrNothing(parts -> {
             try {
@@ -111,30 +108,6 @@ public final class DiskStorage implements Storage {
                         e);
             }
         });
-    }
-
-    /** The old file stays until the new one is whole, so a crash costs only the time. */
-    private static void convert(Path folder, String name) throws IOException {
-        Path old = folder.resolve(name);
-        Path fresh = folder.resolve(name + ".new");
-        Path journal = folder.resolve(name + ".new-journal");
-        Files.deleteIfExists(journal);
-        Files.deleteIfExists(fresh);
-        try {
-            try (Storage storage = open(folder, name + ".new")) {
-                MvStoreFile.copy(old, storage);
-            }
-            Files.move(fresh, old, StandardCopyOption.ATOMIC_MOVE);
-            PrivateFiles.sync(folder);
-        } catch (IOException e) {
-            throw new IOException(
-                    old + " cannot be converted to today's format (" + e.getMessage() + "), and is unchanged. Make"
-                            + " room on the disk or, if it is damaged, restore it from a backup.",
-                    e);
-        } finally {
-            Files.deleteIfExists(journal);
-            Files.deleteIfExists(fresh);
-        }
     }
 
     private static void prepare(Connection file, Path path) throws SQLException, IOException {
