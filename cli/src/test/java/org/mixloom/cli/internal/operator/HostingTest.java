@@ -170,6 +170,12 @@ class HostingTest {
         assertThat(own.resolve("data")).doesNotExist();
     }
 
+    @Test
+    void aServiceWithoutItsBracketsIsToldSo(@TempDir Path own) throws IOException {
+        Path file = Files.writeString(own.resolve("node.conf"), "hosted = { name = a, port = 1, target = \"h:1\" }");
+        assertThat(Outcome.of("address", file.toString(), "a").err()).contains("a list in square brackets");
+    }
+
     /** The reply's code, a space, and the page. */
     private static String bySocks(String name, int port) throws IOException {
         var request = ByteBuffer.allocate(10 + name.length() + GET.length())

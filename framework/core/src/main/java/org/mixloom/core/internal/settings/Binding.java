@@ -162,14 +162,20 @@ final class Binding {
         return List.copyOf(all);
     }
 
-    /** Where a plug-in's only key is a list, that list may stand for its block. */
+    /** Where a plug-in's only key is a list, that list may stand for its block. A bare item is then told that it lacks brackets. */
     private static @Nullable ConfigValue asBlock(@Nullable ConfigValue given, Class<?> settings) {
-        if (!(given instanceof ConfigList)) {
+        List<Key> keys = Key.of(settings);
+        if (given == null || keys.size() != 1 || Key.raw(keys.get(0).type()) != List.class) {
             return given;
         }
-        List<Key> keys = Key.of(settings);
-        return keys.size() == 1 && Key.raw(keys.get(0).type()) == List.class
-                ? given.atKey(keys.get(0).name()).root()
+        Key only = keys.get(0);
+        Class<?> item = Key.raw(Key.argument(only.type()));
+        boolean bareItem = given instanceof ConfigObject block
+                && !block.containsKey(only.name())
+                && Key.isBlock(item)
+                && Key.of(item).stream().map(Key::name).anyMatch(block::containsKey);
+        return given instanceof ConfigList || bareItem
+                ? given.atKey(only.name()).root()
                 : given;
     }
 
