@@ -66,6 +66,7 @@ public final class StoredFilesFuzz {
         addThoseOfAService(self);
         addThoseOfAMix();
         addThoseOfAClient(self.id());
+        addTheScheduleOfAService();
         for (int file = 0; file < files.size(); file++) {
             Damage.none(Seed.of(file, 1)).save(arguments);
         }
@@ -97,6 +98,12 @@ public final class StoredFilesFuzz {
 
         new BoardStore(policy, data).post(Signed.by(self, Protocol.POST, new Protocol.PostBody(1, "a", Bytes.EMPTY)));
         add("board/" + self.id() + ".json", () -> new BoardStore(policy, data).read("a"));
+    }
+
+    private static void addTheScheduleOfAService() throws IOException {
+        NetworkSettings network = new Binder(Plugins.discover(List.of())).bind(NetworkSettings.class, "");
+        new NetworkSchedule(data, json -> network).follow("{}", Optional.empty(), CLOCK.instant());
+        add("network.json", () -> NetworkSchedule.inForce(data));
     }
 
     private static void addThoseOfAMix() throws IOException {
