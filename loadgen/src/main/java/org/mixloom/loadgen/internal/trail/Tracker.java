@@ -29,10 +29,16 @@ public final class Tracker {
     private final BoxRequests boxRequests = new BoxRequests();
     // By the stamp of the message.
     private final Long2ObjectLinkedOpenHashMap<Journey.Visit> inside = new Long2ObjectLinkedOpenHashMap<>();
+    private final int maxInside;
     private long stamps;
     private boolean finished;
 
     public Tracker(LongSupplier clock, Measure measures, List<RunListener> listeners, boolean sameArrays) {
+        this(clock, measures, listeners, sameArrays, MAX_INSIDE);
+    }
+
+    Tracker(LongSupplier clock, Measure measures, List<RunListener> listeners, boolean sameArrays, int maxInside) {
+        this.maxInside = maxInside;
         inFlight = new InFlight(sameArrays);
         this.clock = clock;
         this.measures = measures;
@@ -173,7 +179,7 @@ public final class Tracker {
         boolean backwards = message.user() != null && message.direction() == Direction.REPLY;
         message.setStamp(++stamps);
         inside.put(stamps, (known == null ? new Journey(mix, now, backwards) : known).reach(mix, now));
-        if (inside.size() > MAX_INSIDE) {
+        if (inside.size() > maxInside) {
             inside.removeFirst();
         }
     }

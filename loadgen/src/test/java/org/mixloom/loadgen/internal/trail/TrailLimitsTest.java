@@ -2,8 +2,16 @@ package org.mixloom.loadgen.internal.trail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.mixloom.api.Message;
 import org.mixloom.api.adversary.Node;
+import org.mixloom.api.measure.Findings;
+import org.mixloom.api.measure.Measure;
+import org.mixloom.api.measure.MixPool;
+import org.mixloom.api.measure.Trail;
 import org.mixloom.loadgen.internal.traffic.MessageHead;
 
 class TrailLimitsTest {
@@ -18,6 +26,29 @@ class TrailLimitsTest {
 
         assertThat(links.take(1, MEBIBYTE)).isNull();
         assertThat(links.take(2, MEBIBYTE)).isNotNull();
+    }
+
+    @Test
+    void theOldestMessageInAMixIsForgotten() {
+        var dropped = new ArrayList<Trail>();
+        var measure = new Measure() {
+            @Override
+            public void dropped(MixPool pool, Trail message) {
+                dropped.add(message);
+            }
+
+            @Override
+            public void report(Findings findings) {}
+        };
+        var tracker = new Tracker(() -> 0, measure, List.of(), true, 3);
+        List<Message> messages =
+                Stream.generate(() -> Message.packet(new byte[8])).limit(4).toList();
+        messages.forEach(message -> tracker.arrived(Node.mix(1), message, 0));
+
+        tracker.dropped(null, messages.get(0));
+        assertThat(dropped).isEmpty();
+        messages.forEach(message -> tracker.dropped(null, message));
+        assertThat(dropped).hasSize(3);
     }
 
     @Test

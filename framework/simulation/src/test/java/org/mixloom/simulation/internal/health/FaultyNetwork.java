@@ -30,6 +30,7 @@ import org.mixloom.simulation.internal.Simulation;
 import org.mixloom.simulation.internal.Simulation.NodeOptions;
 import org.mixloom.simulation.internal.link.Place;
 import org.mixloom.simulation.internal.rig.Lab;
+import org.mixloom.simulation.internal.rig.Tap;
 
 /** Metered mixes in virtual time, between which frames can be made to vanish. */
 final class FaultyNetwork {
@@ -71,11 +72,14 @@ final class FaultyNetwork {
     }
 
     Prober prober() {
+        return prober(new Tap(), new Counters());
+    }
+
+    Prober prober(Tap tap, Counters own) {
         var meter = new LinkMeter(client().newScope("meter"), new TrafficTotals());
         NodeOptions metered = options.wiredBy(
-                plain -> meter.over(new Transports(plain, plain)).clientLink());
-        return Prober.start(
-                simulation.clientEnvironment(metered, Place.ofClient(""), settings, new Counters()), meter, 20);
+                plain -> meter.over(new Transports(tap.wrap(plain), plain)).clientLink());
+        return Prober.start(simulation.clientEnvironment(metered, Place.ofClient(""), settings, own), meter, 20);
     }
 
     void run(int seconds) {

@@ -3,6 +3,7 @@ package org.mixloom.simulation.internal.health;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,13 +15,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mixloom.api.Bytes;
 import org.mixloom.api.Direction;
 import org.mixloom.api.HostPort;
+import org.mixloom.api.transport.Frame;
 import org.mixloom.core.internal.directory.Descriptor;
 import org.mixloom.core.internal.directory.Directory;
 import org.mixloom.core.internal.directory.NetworkView;
+import org.mixloom.core.internal.driver.Counters;
 import org.mixloom.core.internal.driver.Scope;
 import org.mixloom.core.internal.link.TokenGate;
 import org.mixloom.core.internal.probe.ProbeRoutes;
 import org.mixloom.core.internal.probe.Prober;
+import org.mixloom.simulation.internal.rig.Tap;
 
 class ProberTest {
     private static final String PACKETS =
@@ -82,6 +86,42 @@ class ProberTest {
                                 network.settings)
                         .links())
                 .hasSize(10_000);
+    }
+
+    @Test
+    void testsThatNeverReturnAreBoundedAndTestingGoesOnAfterThem() {
+        var network = new FaultyNetwork(
+                        LAYERS + ", recoding { plugin = none, channels = false }, strategy = null"
+                                + ", strategy { plugin = poisson, mean-delay = 40s }",
+                        6)
+                .start();
+        var tap = new Tap();
+        var sent = new ArrayList<Frame>();
+        tap.sending = frame -> frame.type() == Frame.Type.DATA && sent.add(frame) ? List.of() : List.of(frame);
+        Prober prober = network.prober(tap, new Counters());
+        // A test waits 1,204 s, and five leave each second.
+        network.run(1100);
+        assertThat(sent).hasSize(4096);
+
+        tap.sending = List::of;
+        network.run(1600);
+        assertThat(prober.results()).hasSize(8).anyMatch(result -> result.returned() > 0);
+    }
+
+    @Test
+    void anEntryThatDoesNotReadCostsOnlyTheTestsThatGoThroughIt() {
+        var network =
+                new FaultyNetwork(LAYERS + ", recoding { plugin = none, channels = false, payload-size = 16384 }", 7);
+        var deaf = new Tap();
+        deaf.deafToCallers = true;
+        network.atEntries = plain -> network.mixes.isEmpty() ? deaf.wrap(plain) : plain;
+        var counters = new Counters();
+        Prober prober = network.start().prober(new Tap(), counters);
+        network.run(120);
+        assertThat(counters.drops()).containsKey("next-hop-full");
+        assertThat(network.failing(prober))
+                .contains(Set.of(0, 1), Set.of(0, 4))
+                .doesNotContain(Set.of(3, 1), Set.of(3, 4));
     }
 
     @Test
