@@ -69,6 +69,7 @@ public final class StoreFileFuzz {
         storage.sweep(1);
         storage.add(key(ENTRIES), new Storage.Entry(Bytes.EMPTY, 0));
         storage.commit();
+        storage.get(key(ENTRIES));
     }
 
     private static Bytes key(int number) {

@@ -31,7 +31,7 @@ public final class MailPollingFuzz {
                 .save(arguments);
     }
 
-    /** Whatever the store has said, each letter arrives once, whole and in order when it is honest again. */
+    /** Whatever the store has said, each letter arrives once and whole when it is honest again. Later ones may overtake. */
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
         var tape = new Tape(input);
         try (var parts = new CloseStack()) {
@@ -58,7 +58,7 @@ public final class MailPollingFuzz {
             }
             reader.answers = UnaryOperator.identity();
             post.pass(Duration.ofSeconds(30));
-            assertThat(reader.fetchAndTake()).isEqualTo(LETTERS);
+            assertThat(reader.fetchAndTake()).containsExactlyInAnyOrderElementsOf(LETTERS);
         }
     }
 

@@ -75,7 +75,7 @@ public final class DiskStorage implements Storage {
         try (Statement query = file.createStatement();
                 ResultSet row = query.executeQuery("SELECT salt, used FROM store")) {
             row.next();
-            salt = row.getBytes(1);
+            salt = blob(row, 1);
             used = row.getLong(2);
             committed = used;
         }
@@ -140,7 +140,7 @@ public final class DiskStorage implements Storage {
         try (ResultSet row = statement(
                         "SELECT value, last_day FROM entries WHERE id = ? AND key = ?", id(key), key.toArray())
                 .executeQuery()) {
-            return row.next() ? Optional.of(new Entry(Bytes.of(row.getBytes(1)), row.getLong(2))) : Optional.empty();
+            return row.next() ? Optional.of(new Entry(Bytes.of(blob(row, 1)), row.getLong(2))) : Optional.empty();
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -184,7 +184,7 @@ public final class DiskStorage implements Storage {
             for (; row.next(); rows++) {
                 sweptUpTo = row.getLong(1);
                 if (row.getLong(2) < today) {
-                    expired.add(Bytes.of(row.getBytes(3)));
+                    expired.add(Bytes.of(blob(row, 3)));
                 }
             }
         } catch (SQLException e) {
@@ -255,6 +255,14 @@ public final class DiskStorage implements Storage {
             thread.shutdown();
             closed.join();
         }
+    }
+
+    private static byte[] blob(ResultSet row, int column) throws SQLException {
+        byte[] bytes = row.getBytes(column);
+        if (bytes == null) {
+            throw new SQLException("a row is damaged");
+        }
+        return bytes;
     }
 
     private long id(Bytes key) {
