@@ -106,7 +106,7 @@ public final class Message {
         this.stamp = stamp;
     }
 
-    /** For the framework, which shares a full pool out by the links on which packets came. It tells a plug-in nothing. */
+    /** For the framework, which shares a full pool out by the links on which packets came. Plug-ins must not rely on it. */
     public int link() {
         return link;
     }

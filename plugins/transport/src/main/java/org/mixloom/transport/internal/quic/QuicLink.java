@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +87,10 @@ final class QuicLink extends LoopLink {
     void attach(Channel channel) {
         var quic = (QuicChannel) channel;
         connection = quic;
-        outbox = new QuicOutbox(this, quic, limits, new StallWatch(this, this::sendHeartbeat));
+        var stalls = new StallWatch(
+                tick -> loop.schedule(() -> attempt(tick::run), StallWatch.TICK_MILLIS, TimeUnit.MILLISECONDS),
+                this::sendHeartbeat);
+        outbox = new QuicOutbox(this, quic, limits, stalls);
         quic.pipeline().addLast(new Inbound());
     }
 

@@ -1,23 +1,22 @@
 package org.mixloom.transport.internal.quic;
 
-import java.util.concurrent.TimeUnit;
-import org.mixloom.transport.internal.link.LoopLink;
+import java.util.concurrent.Executor;
 
 /**
  * Sends a heartbeat early when receipts stay away. If Netty finds its loss timer expired while it is sending, it lets QUIC
  * declare the loss but sends nothing, and sets no further timer. The lost bytes then wait until either end sends again.
  */
 final class StallWatch {
-    private static final long TICK_MILLIS = 250;
+    static final long TICK_MILLIS = 250;
 
-    private final LoopLink link;
+    private final Executor afterATick;
     private final Runnable heartbeat;
     private boolean waiting;
     private boolean ticking;
     private long quietTicks;
 
-    StallWatch(LoopLink link, Runnable heartbeat) {
-        this.link = link;
+    StallWatch(Executor afterATick, Runnable heartbeat) {
+        this.afterATick = afterATick;
         this.heartbeat = heartbeat;
     }
 
@@ -32,7 +31,7 @@ final class StallWatch {
 
     private void awaitTick() {
         ticking = true;
-        link.loop.schedule(() -> link.attempt(this::tick), TICK_MILLIS, TimeUnit.MILLISECONDS);
+        afterATick.execute(this::tick);
     }
 
     private void tick() {
