@@ -8,8 +8,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -200,6 +202,27 @@ class StoreTest {
                 .isThrownBy(() -> disk(dir).open("scripted"))
                 .withMessageContainingAll("service-scripted.db", "backup");
         assertThat(file(dir)).hasBinaryContent(value(20_000).toArray());
+    }
+
+    @Test
+    void aDamagedRowFailsOnlyItsOwnReadAndExpiresWithTheOthers() throws IOException, SQLException {
+        try (Storage storage = disk(dir).open("scripted")) {
+            for (int number = 1; number <= 3; number++) {
+                storage.add(key(number), new Storage.Entry(value(100), number));
+            }
+            storage.commit();
+        }
+        try (Connection damage = DriverManager.getConnection("jdbc:sqlite:" + file(dir));
+                Statement sql = damage.createStatement()) {
+            sql.execute("UPDATE entries SET value = NULL WHERE last_day = 1");
+        }
+        try (Storage storage = disk(dir).open("scripted")) {
+            assertThatIOException().isThrownBy(() -> storage.get(key(1))).withMessageContaining("damaged");
+            storage.sweep(3);
+            assertThat(storage.get(key(1))).isEmpty();
+            assertThat(storage.get(key(2))).isEmpty();
+            assertThat(storage.get(key(3))).isPresent();
+        }
     }
 
     private static List<String> exercise(Store store, Consumer<Duration> pass) {

@@ -12,8 +12,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.mixloom.api.Bytes;
+import org.mixloom.api.service.Store;
 import org.mixloom.core.internal.host.CloseStack;
 import org.mixloom.core.internal.host.Storage;
 import org.slf4j.Logger;
@@ -174,24 +175,27 @@ public final class DiskStorage implements Storage {
 
     @Override
     public boolean sweep(long today) throws IOException {
-        var expired = new ArrayList<Bytes>();
+        var expired = new LinkedHashMap<Long, Long>();
         int rows = 0;
         try (ResultSet row = statement(
-                        "SELECT id, last_day, key FROM entries WHERE id >= ? ORDER BY id LIMIT ?",
+                        "SELECT id, last_day, ifnull(length(key), 0) + ifnull(length(value), 0) FROM entries"
+                                + " WHERE id >= ? ORDER BY id LIMIT ?",
                         sweptUpTo,
                         ROWS_IN_A_SWEEP)
                 .executeQuery()) {
             for (; row.next(); rows++) {
                 sweptUpTo = row.getLong(1);
                 if (row.getLong(2) < today) {
-                    expired.add(Bytes.of(blob(row, 3)));
+                    expired.put(sweptUpTo, Store.ENTRY_BYTES + row.getLong(3));
                 }
             }
         } catch (SQLException e) {
             throw failure(e);
         }
-        for (Bytes key : expired) {
-            remove(key);
+        // By their numbers, so that a damaged row cannot keep the others from expiring.
+        for (Map.Entry<Long, Long> row : expired.entrySet()) {
+            change("DELETE FROM entries WHERE id = ?", row.getKey());
+            used -= row.getValue();
         }
         if (rows < ROWS_IN_A_SWEEP) {
             sweptUpTo = Long.MIN_VALUE;
