@@ -62,7 +62,10 @@ class DirectoryRelayTest {
 
     record End(Optional<Source> source, AtomicBoolean closed) implements SourcedLink {
         End(int address) {
-            this(Optional.of(new Source(Bytes.of(new byte[] {(byte) address}))), new AtomicBoolean());
+            this(
+                    Optional.of(new Source(
+                            Bytes.of(ByteBuffer.allocate(4).putInt(address).array()))),
+                    new AtomicBoolean());
         }
 
         @Override
@@ -143,9 +146,22 @@ class DirectoryRelayTest {
                 .count();
         assertThat(served).isBetween(256L, 400L);
         assertThat(counters.drops()).containsEntry("directory-rate", 1000 - served);
-        var other = new End(2);
-        greet(other);
-        assertThat(other.closed()).isFalse();
+        assertGetsTheDirectory(new End(2));
+    }
+
+    @Test
+    void aFullTableOfAddressesRefusesNoNewcomer() {
+        for (int address = 0; address < 65_536; address++) {
+            greet(new End(address)).closed("gone");
+        }
+        assertGetsTheDirectory(new End(-1));
+    }
+
+    private void assertGetsTheDirectory(End end) {
+        LinkHandler link = greet(end);
+        assertThat(end.closed()).isFalse();
+        await().until(() -> link.poll(Integer.MAX_VALUE).stream()
+                .anyMatch(frame -> frame.bytes().length == 5 && frame.bytes()[0] == 1));
     }
 
     @Test
@@ -165,7 +181,7 @@ class DirectoryRelayTest {
     }
 
     @Test
-    void clientsThatDoNotReadTheirPostsAreClosed() throws Exception {
+    void clientsThatDoNotReadTheirPostsMakeRoomForOneThatDoes() throws Exception {
         net.mix(net.alice, services).board().post("news", Bytes.of(new byte[Board.MAX_BODY_BYTES]));
         var posts = new AtomicInteger();
         await().until(() -> {
@@ -178,7 +194,23 @@ class DirectoryRelayTest {
         ends.forEach(end -> greet(end).received(List.of(frame(2, "news".getBytes(StandardCharsets.US_ASCII)))));
         await().until(() -> ends.stream().filter(end -> !end.closed().get()).count() <= ROOM / answer);
         assertThat(ends).anyMatch(end -> !end.closed().get());
-        assertThat(counters.drops()).containsOnlyKeys("client-too-slow");
+
+        // Each newcomer overfills the room, and reads only once the relay has chosen whom to close.
+        for (int newcomer = 1; newcomer <= 16; newcomer++) {
+            long closed = (long) ends.size() - ROOM / answer + newcomer;
+            var end = new End(-newcomer);
+            LinkHandler link = greet(end);
+            link.received(List.of(frame(2, "news".getBytes(StandardCharsets.US_ASCII))));
+            await().pollInterval(Duration.ofMillis(5))
+                    .until(() -> counters.drops().equals(Map.of("client-too-slow", closed)));
+            assertThat(end.closed()).isFalse();
+            if (newcomer == 16) {
+                assertThat(link.poll(Integer.MAX_VALUE).stream()
+                                .mapToInt(frame -> frame.bytes().length)
+                                .sum())
+                        .isGreaterThan(Board.MAX_BODY_BYTES);
+            }
+        }
     }
 
     @Test

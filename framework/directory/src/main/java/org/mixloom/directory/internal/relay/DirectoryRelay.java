@@ -5,8 +5,10 @@ import java.nio.ByteBuffer;
 import java.security.KeyPair;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,7 @@ import org.mixloom.directory.internal.feed.BoardReader;
 import org.mixloom.directory.internal.feed.HttpFeed;
 import org.mixloom.directory.internal.relay.RelayWire.Document;
 import org.mixloom.directory.internal.relay.RelayWire.Sort;
+import org.mixloom.directory.internal.relay.ServedClient.Backlog;
 
 /** Passes the services' signed directories, and the board, on to the clients of a mix. It vouches for none of it. */
 public final class DirectoryRelay implements AutoCloseable {
@@ -61,7 +64,8 @@ public final class DirectoryRelay implements AutoCloseable {
     private final MirroredBallots mirrored;
     private final Consumer<Directory> listener;
     private final Set<ServedClient> clients = ConcurrentHashMap.newKeySet();
-    private final Map<Source, RateLimiter> addresses = new HashMap<>();
+    // In the order of their last use.
+    private final Map<Source, RateLimiter> addresses = new LinkedHashMap<>(16, 0.75f, true);
     private volatile Round round = new Round(0, Map.of(), List.of());
 
     /**
@@ -119,6 +123,10 @@ public final class DirectoryRelay implements AutoCloseable {
         return round;
     }
 
+    long now() {
+        return scope.now();
+    }
+
     void forget(ServedClient client) {
         clients.remove(client);
     }
@@ -149,12 +157,12 @@ public final class DirectoryRelay implements AutoCloseable {
             return true;
         }
         synchronized (addresses) {
-            return (addresses.size() < MAX_ADDRESSES || addresses.containsKey(source.get()))
-                    && addresses
-                            .computeIfAbsent(
-                                    source.get(),
-                                    unused -> new RateLimiter(REQUESTS_A_SECOND, BURST_OF_AN_ADDRESS, scope.now()))
-                            .tryTake(1, scope.now());
+            RateLimiter allowance = addresses.computeIfAbsent(
+                    source.get(), unused -> new RateLimiter(REQUESTS_A_SECOND, BURST_OF_AN_ADDRESS, scope.now()));
+            if (addresses.size() > MAX_ADDRESSES) {
+                addresses.remove(addresses.keySet().iterator().next());
+            }
+            return allowance.tryTake(1, scope.now());
         }
     }
 
@@ -203,20 +211,25 @@ public final class DirectoryRelay implements AutoCloseable {
         return directories;
     }
 
-    /** Closes the links whose documents no longer fit. A client that reads what it is sent has none waiting. */
+    /** Closes the links whose documents no longer fit: those that have gone longest without reading. */
     private void shed() {
         Set<Document> counted = Collections.newSetFromMap(new IdentityHashMap<>());
         round.ballots().values().forEach(ballot -> counted.add(ballot.document()));
         long bytes = 0;
-        for (ServedClient client : clients) {
-            List<Document> own = client.waiting().stream()
+        List<Backlog> freshestFirst = clients.stream()
+                .map(ServedClient::backlog)
+                .filter(backlog -> !backlog.documents().isEmpty())
+                .sorted(Comparator.comparingLong(Backlog::stillSince).reversed())
+                .toList();
+        for (Backlog backlog : freshestFirst) {
+            List<Document> own = backlog.documents().stream()
                     .filter(document -> !counted.contains(document))
                     .toList();
             long more = own.stream()
                     .mapToLong(document -> document.json().capacity())
                     .sum();
             if (bytes + more > room) {
-                refuse(client, DropReason.CLIENT_TOO_SLOW);
+                refuse(backlog.client(), DropReason.CLIENT_TOO_SLOW);
             } else {
                 bytes += more;
                 counted.addAll(own);

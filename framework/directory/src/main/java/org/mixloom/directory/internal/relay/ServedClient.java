@@ -18,6 +18,9 @@ import org.mixloom.directory.internal.relay.RelayWire.Sort;
 
 /** An entry's end of a directory link. A client that falls behind skips to the newest round. */
 final class ServedClient implements LinkHandler {
+    /** What waits for a client, and when it last took any of that, or else when the first of it came. */
+    record Backlog(ServedClient client, List<Document> documents, long stillSince) {}
+
     final Optional<Source> source;
     final RateLimiter allowance;
 
@@ -28,6 +31,7 @@ final class ServedClient implements LinkHandler {
     // Of the first that waits; negative before its header.
     private int sentBytes = -1;
     private long sentRound;
+    private long stillSince;
     private boolean owesPosts;
     private boolean closed;
 
@@ -64,6 +68,9 @@ final class ServedClient implements LinkHandler {
             frames.add(frame);
             total += frame.bytes().length;
         }
+        if (!frames.isEmpty()) {
+            stillSince = relay.now();
+        }
         return frames;
     }
 
@@ -75,14 +82,17 @@ final class ServedClient implements LinkHandler {
     void answer(Document posts) {
         synchronized (this) {
             if (!closed) {
+                if (waiting.isEmpty()) {
+                    stillSince = relay.now();
+                }
                 waiting.add(posts);
             }
         }
         wake();
     }
 
-    synchronized List<Document> waiting() {
-        return List.copyOf(waiting);
+    synchronized Backlog backlog() {
+        return new Backlog(this, List.copyOf(waiting), stillSince);
     }
 
     void wake() {
