@@ -16,6 +16,7 @@ import org.mixloom.api.socket.DatagramHandler;
 import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.socket.Sockets;
+import org.mixloom.api.socket.StreamHandler;
 import org.mixloom.core.internal.host.Storage;
 import org.mixloom.testkit.proxy.MemoryMix;
 import org.mixloom.testkit.strategy.VirtualContext;
@@ -25,7 +26,7 @@ class ServiceHostTest {
 
     private final SimulatedMix mix = new SimulatedMix();
 
-    private static final class Heard implements DatagramHandler {
+    private static final class Heard implements DatagramHandler, StreamHandler {
         final List<Object> events = new ArrayList<>();
 
         @Override
@@ -37,6 +38,22 @@ class ServiceHostTest {
         public void onClosed(ResetCause cause) {
             events.add(cause);
         }
+
+        @Override
+        public void onData(byte[] data) {
+            events.add(data.length);
+        }
+
+        @Override
+        public void onEnd() {}
+
+        @Override
+        public void onReset(ResetCause cause) {
+            events.add(cause);
+        }
+
+        @Override
+        public void onWritable() {}
     }
 
     @Test
@@ -82,6 +99,36 @@ class ServiceHostTest {
         assertThat(atService.events).containsExactly(1 << 20, 1 << 20, 1 << 20, 1 << 20, ResetCause.PATH_BROKEN);
         assertThat(atClient.events).containsExactly(ResetCause.BY_PEER);
         assertThat(mix.mix.counters().drops()).containsKey("service-busy");
+    }
+
+    @Test
+    void aServiceThatIsBehindKeepsItsOpenStreamsAndTakesNewOnesOnceItHasCaughtUp() throws IOException {
+        var clients = new VirtualContext(1);
+        var atService = new Heard();
+        var service = new Scripted(0, context -> {
+            context.listenDatagrams(7, (socket, user) -> datagram -> {});
+            context.listen(7, (stream, user) -> atService);
+        });
+        try (var ports = new MemoryMix(512, clients);
+                var host = mix.start(service, Storage.inMemory(), ports)) {
+            var open = ports.openStream(PORT, new Heard());
+            var flood = ports.openDatagrams(PORT, Set.of(CONNECTION_BASED), new Heard());
+            for (int i = 0; i < 6; i++) {
+                flood.send(new byte[1 << 20]);
+            }
+            open.write(new byte[1]);
+            var refused = new Heard();
+            ports.openStream(PORT, refused);
+            clients.advance(Duration.ZERO);
+            mix.runFor(Duration.ofSeconds(1));
+            assertThat(atService.events).containsExactly(1);
+            assertThat(refused.events).containsExactly(ResetCause.BY_PEER);
+
+            ports.openStream(PORT, new Heard()).write(new byte[2]);
+            clients.advance(Duration.ZERO);
+            mix.runFor(Duration.ofSeconds(1));
+            assertThat(atService.events).containsExactly(1, 2);
+        }
     }
 
     @Test

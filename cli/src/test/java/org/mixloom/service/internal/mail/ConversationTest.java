@@ -2,6 +2,8 @@ package org.mixloom.service.internal.mail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mixloom.api.socket.DatagramOption.DUPLEX;
 import static org.mixloom.service.internal.mail.SimulatedPost.ONE_STORE;
 import static org.mixloom.service.internal.mail.SimulatedPost.TWO_STORES;
 import static org.mixloom.service.internal.mail.SimulatedPost.file;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -25,11 +28,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mixloom.api.Bytes;
+import org.mixloom.api.socket.DatagramSocket;
+import org.mixloom.api.socket.Destination;
+import org.mixloom.api.socket.Sockets;
 import org.mixloom.core.internal.host.Storage;
 import org.mixloom.core.internal.settings.SettingsFile;
 import org.mixloom.service.internal.mail.SimulatedPost.Person;
 import org.mixloom.service.internal.mailbox.Box;
 import org.mixloom.service.internal.mailbox.BoxMessage;
+import org.mixloom.service.internal.mailbox.MailboxPlugin;
 
 /** What two people can count on. */
 class ConversationTest {
@@ -251,6 +258,55 @@ class ConversationTest {
         post.pass(Duration.ofSeconds(30));
         assertThat(big).isCompleted();
         assertThat(post.stores.get(0).count("busy")).isPositive();
+    }
+
+    @Test
+    void aFloodOfWritesKeepsNoReaderOutAndAWriterIsToldOfIt() throws IOException {
+        meet(ONE_STORE, "write-rate = 5");
+        bob.send("alice", text("before"));
+        Sockets flooder = post.new Person("mallory").client.node().sockets();
+        post.pass(Duration.ofSeconds(1));
+        int port =
+                flooder.mixes().get(0).service(MailboxPlugin.NAME).orElseThrow().port();
+        DatagramSocket flood = flooder.openDatagrams(Destination.anyMix(port), Set.of(DUPLEX), answer -> {});
+        Box box = post.written.get(0);
+        byte[] junk = new BoxMessage(
+                        BoxMessage.Code.WRITE, Box.blank(box.name(), box.body().length()))
+                .toDatagram();
+
+        CompletableFuture<Integer> sent = bob.begin(then -> bob.mail.send("alice", file("f", 20_000), then));
+        CompletableFuture<Correspondent.Fetched> fetched = alice.begin(alice.mail::fetch);
+        for (int write = 0; write < 20_000 && !sent.isDone(); write++) {
+            flood.send(junk.clone());
+            post.pass(Duration.ofMillis(10));
+        }
+
+        assertThat(fetched).isCompleted();
+        assertThat(alice.take()).containsExactly(text("before"));
+        assertThatThrownBy(() -> sent.getNow(0)).hasMessageContaining("too busy");
+        bob.send("alice", text("after"));
+        assertThat(alice.fetchAndTake()).containsExactly(text("after"));
+    }
+
+    @Test
+    void oneContactsLongMessageHoldsUpNoShortOneOfAnother() throws IOException {
+        meet(ONE_STORE, "");
+        Person carol = post.new Person("carol");
+        carol.accept("alice", alice.mail.invite("carol"));
+        bob.send("alice", file("long", 80_000));
+        List<Letter> carols = List.of(file("short", 3000), file("long too", 9000));
+        for (Letter letter : carols) {
+            carol.send("alice", letter);
+        }
+
+        CompletableFuture<Correspondent.Fetched> fetched = alice.begin(alice.mail::fetch);
+        post.simulation
+                .clock()
+                .runUntil(() -> alice.client.counters().counts().containsKey("mail.received"), Duration.ofMinutes(1));
+        assertThat(alice.take()).containsExactly(carols.get(0));
+        post.pass(Duration.ofSeconds(10));
+        assertThat(fetched).isCompleted();
+        assertThat(alice.take()).containsExactlyInAnyOrder(file("long", 80_000), carols.get(1));
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -93,14 +94,33 @@ class ResetsTest {
     }
 
     @Test
-    void leftoversBeyondTheBoundAreCutByAReset() throws Exception {
-        // More than the bound and the kernel's buffers together.
-        Socket socket = resetAfter(new byte[Leftovers.MAX_BYTES + (12 << 20)]);
+    void leftoversBeyondTheBoundAreCutByAResetAndCostNoOtherConnection() throws Exception {
+        int nearlyAll = Leftovers.MAX_BYTES - 1000;
+        // The second is more than the bound and the kernel's buffers together.
+        var sizes = new ArrayDeque<>(List.of(nearlyAll, Leftovers.MAX_BYTES + (12 << 20)));
+        rig.mix.advertise(new MixInfo.Service("exit", 1, List.of("accept *:*")));
+        rig.mix.listen(1, (stream, user) -> {
+            stream.write(new byte[1]);
+            if (sizes.isEmpty()) {
+                stream.write(REFUSAL);
+                stream.shutdownOutput();
+            } else {
+                stream.write(new byte[sizes.remove()]);
+                stream.resetAfterWritten();
+            }
+            return new Deaf();
+        });
+        int proxy = rig.socks();
+        Socket slow = rig.connect(proxy, 80);
+        Socket cut = rig.connect(proxy, 80);
 
         await().atMost(LONG).until(() -> rig.context.counted("socks.cut-after-reset") == 1);
 
-        assertThatThrownBy(() -> socket.getInputStream().transferTo(OutputStream.nullOutputStream()))
+        assertThatThrownBy(() -> cut.getInputStream().transferTo(OutputStream.nullOutputStream()))
                 .isInstanceOf(SocketException.class);
+        assertThat(rig.connect(proxy, 80).getInputStream().readAllBytes()).isEqualTo(REFUSAL);
+        slow.getInputStream().skipNBytes(nearlyAll);
+        assertReset(slow);
     }
 
     /** A connection whose exit sends the data without waiting for room, and then resets. */

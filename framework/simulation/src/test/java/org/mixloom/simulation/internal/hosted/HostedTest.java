@@ -92,10 +92,15 @@ class HostedTest {
     void aVisitorWhoDoesNotReadStopsTheHost() {
         var town = new Town(CASCADE);
         var download = Talker.sending(Talker.ENDLESS);
-        HostedAddress source = town.host("source", (stream, user) -> download.start(stream));
+        HostedAddress source = town.host(
+                "source",
+                (stream, user) -> (download.stream == null ? download : Talker.sending(100_000)).start(stream));
         Talker visitor = town.open(source, Town.PORT, Talker.sending(0).notReading());
         town.lab.runFor(Duration.ofSeconds(20));
         assertThat(download.written).isBetween(1L, 4L << 20);
+        Talker second = town.open(source, Town.PORT, Talker.sending(0));
+        town.lab.runUntil(second::isDone);
+        second.assertReceivedWhole(100_000);
         visitor.stream.reset();
         town.lab.runUntil(() -> download.reset != null);
     }

@@ -66,6 +66,21 @@ class CoverTest {
     }
 
     @Test
+    void repliesBeyondTheOverflowAreDroppedAndAStreamStillGetsThrough() {
+        var lab = new Lab("""
+                mixes = 1, covered-replies = true
+                recoding { plugin = none, channels = false, payload-size = 16384 }
+                strategy { plugin = timed-batch, interval = 4s }
+                sender { plugin = constant-rate, interval = 80ms }
+                """, "memory-budget = 1MiB, queue-size = 64KiB", 1);
+        lab.runUntil(() -> lab.last().counters().drops().containsKey("overloaded"));
+
+        long dropped = lab.drops().get(0).get("overloaded");
+        lab.assertEchoes(1000);
+        assertThat(lab.drops().get(0).get("overloaded")).isGreaterThan(dropped);
+    }
+
+    @Test
     void aFlushThatIsLargerThanTheIntakeStillDrawsAllItsReplies() {
         var lab = new Lab("""
                 topology = stratified, mixes = 2, hops = 2, covered-replies = true

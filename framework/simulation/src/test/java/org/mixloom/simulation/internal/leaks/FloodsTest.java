@@ -56,14 +56,26 @@ class FloodsTest {
         lab.mixes.set(0, lab.simulation.startMix(0, lab.options.wiredBy(addresses::wrap)));
         lab.runFor(Duration.ofSeconds(5));
         addresses.source = Optional.of(Source.of(InetAddress.getByName("192.0.2.1")));
-        for (int link = 0; link < 12; link++) {
-            var tap = new Tap();
+        List<Tap> flooders = Stream.generate(Tap::new).limit(12).toList();
+        for (Tap tap : flooders) {
             startFlooder(lab, tap).inject(packets(lab, 100));
         }
         lab.runFor(Duration.ofMillis(10));
 
         assertThat(lab.drops().get(0)).containsOnlyKeys("packet-rate-of-address");
         assertThat(lab.last().counters().counts().get("cover-received")).isBetween(800L, 900L);
+
+        addresses.source = Optional.of(Source.of(InetAddress.getByName("192.0.2.2")));
+        lab.client = lab.simulation.startClient(lab.options);
+        lab.runUntil(lab.client.node().ready()::isDone);
+        long dropped = lab.drops().get(0).get("packet-rate-of-address");
+        honest(lab).send(new byte[1]);
+        for (int round = 0; round < 10; round++) {
+            flooders.forEach(tap -> tap.inject(packets(lab, 2)));
+            lab.runFor(Duration.ofMillis(10));
+        }
+        assertThat(delivered.datagrams).hasSize(1);
+        assertThat(lab.drops().get(0).get("packet-rate-of-address")).isGreaterThan(dropped);
     }
 
     @ParameterizedTest

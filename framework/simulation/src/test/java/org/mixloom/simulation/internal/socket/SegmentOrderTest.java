@@ -48,6 +48,7 @@ class SegmentOrderTest {
     private final ByteArrayOutputStream heard = new ByteArrayOutputStream();
     private MemoryBudget budget;
     private Session session;
+    private Session neighbour;
     private boolean gaveUp;
     private int packets;
 
@@ -255,6 +256,8 @@ class SegmentOrderTest {
     @Test
     void earlyRunsAndSkippedOpensCountAgainstTheMemoryBudget() throws RefusedException {
         startIndependent(100_000);
+        neighbour.read(ByteBuffer.wrap(segment(0, 1, run(0, 0, open(1)))));
+        neighbour.deliver();
         for (int segment = 1; segment <= 30; segment++) {
             var runs = ByteBuffer.allocate(80 * 11);
             for (int i = 0; i < 80; i++) {
@@ -263,6 +266,9 @@ class SegmentOrderTest {
             feed(segment, runs.array());
         }
         assertThat(gaveUp).isTrue();
+        session = neighbour;
+        feed(1, run(1, 1, data("served")));
+        assertThat(heard.toString(StandardCharsets.UTF_8)).isEqualTo("served");
 
         gaveUp = false;
         startIndependent(100_000);
@@ -338,7 +344,9 @@ class SegmentOrderTest {
             };
         });
         budget = new MemoryBudget(memory, scope);
-        session = new SessionFactory(scope, settings, budget, CELL).atMix(ports, () -> {}, () -> {
+        var factory = new SessionFactory(scope, settings, budget, CELL);
+        neighbour = factory.atMix(ports, () -> {}, () -> neighbour.fail(ResetCause.PATH_BROKEN));
+        session = factory.atMix(ports, () -> {}, () -> {
             gaveUp = true;
             session.fail(ResetCause.PATH_BROKEN);
         });
