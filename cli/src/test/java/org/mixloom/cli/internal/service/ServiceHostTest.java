@@ -12,12 +12,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.mixloom.api.ByteSize;
+import org.mixloom.api.Bytes;
 import org.mixloom.api.socket.DatagramHandler;
 import org.mixloom.api.socket.Destination;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.socket.Sockets;
 import org.mixloom.api.socket.StreamHandler;
 import org.mixloom.core.internal.host.Storage;
+import org.mixloom.service.internal.mailbox.Box;
+import org.mixloom.service.internal.mailbox.BoxMessage;
+import org.mixloom.service.internal.mailbox.MailboxPlugin;
 import org.mixloom.testkit.proxy.MemoryMix;
 import org.mixloom.testkit.strategy.VirtualContext;
 
@@ -129,6 +134,58 @@ class ServiceHostTest {
             mix.runFor(Duration.ofSeconds(1));
             assertThat(atService.events).containsExactly(1, 2);
         }
+    }
+
+    @Test
+    void aServiceThatIsBehindKeepsABoundedReserveForOtherChannels() throws IOException {
+        var clients = new VirtualContext(1);
+        var atService = new Heard();
+        var service = new Scripted(0, context -> context.listenDatagrams(7, (socket, user) -> atService));
+        try (var ports = new MemoryMix(512, clients);
+                var host = mix.start(service, Storage.inMemory(), ports)) {
+            var flood = ports.openDatagrams(PORT, Set.of(CONNECTION_BASED), new Heard());
+            for (int i = 0; i < 6; i++) {
+                flood.send(new byte[1 << 20]);
+            }
+            clients.advance(Duration.ZERO);
+            for (int channel = 0; channel < 50; channel++) {
+                ports.openDatagrams(PORT.isolatedBy("user " + channel), Set.of(CONNECTION_BASED), new Heard())
+                        .send(new byte[60_000]);
+                clients.advance(Duration.ZERO);
+            }
+            mix.runFor(Duration.ofSeconds(1));
+        }
+        assertThat(atService.events).filteredOn(event -> event.equals(1 << 20)).hasSize(4);
+        assertThat(atService.events).filteredOn(event -> event.equals(60_000)).hasSize(35);
+    }
+
+    @Test
+    void aFloodOfReadsFromOneChannelLeavesRoomAtAMailboxsStore() throws IOException {
+        var clients = new VirtualContext(1);
+        var settings = new MailboxPlugin.Settings(true, new ByteSize(1 << 20), 1, 10);
+        var service = new Scripted(1 << 20, context -> new MailboxPlugin().start(settings, context));
+        byte[] read = new BoxMessage(BoxMessage.Code.READ, Box.blank(Bytes.of(new byte[32]), BoxMessage.bodyBytes(0)))
+                .toDatagram();
+        var answers = new ArrayList<BoxMessage.Code>();
+        try (var ports = new MemoryMix(512, clients);
+                var host = mix.start(service, Storage.inMemory(), ports)) {
+            var flood = ports.openDatagrams(Destination.anyMix(25), Set.of(CONNECTION_BASED, DUPLEX), answer -> {});
+            for (int i = 0; i < 1500; i++) {
+                flood.send(read.clone());
+                clients.advance(Duration.ZERO);
+            }
+            ports.openDatagrams(
+                            Destination.anyMix(25).isolatedBy("honest"),
+                            Set.of(DUPLEX),
+                            answer -> answers.add(
+                                    BoxMessage.read(answer).orElseThrow().code()))
+                    .send(read);
+            clients.advance(Duration.ZERO);
+            mix.runFor(Duration.ofSeconds(1));
+            clients.advance(Duration.ZERO);
+        }
+        assertThat(mix.mix.counters().counts()).containsKey("scripted.busy");
+        assertThat(answers).containsExactly(BoxMessage.Code.EMPTY);
     }
 
     @Test

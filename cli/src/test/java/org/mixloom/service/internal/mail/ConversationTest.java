@@ -261,14 +261,31 @@ class ConversationTest {
     }
 
     @Test
-    void aFloodOfWritesKeepsNoReaderOutAndAWriterIsToldOfIt() throws IOException {
-        meet(ONE_STORE, "write-rate = 5");
+    void aFloodOfWritesFromOneChannelKeepsNoReaderOrWriterOut() throws IOException {
+        assertThat(sendUnderAFlood("write-rate = 10", 1)).isCompletedWithValue(1);
+        assertThat(alice.fetchAndTake()).containsExactly(file("f", 20_000));
+    }
+
+    @Test
+    void aFloodOfWritesFromManyChannelsKeepsNoReaderOutAndAWriterIsToldOfIt() throws IOException {
+        CompletableFuture<Integer> sent = sendUnderAFlood("write-rate = 5", 200);
+        assertThatThrownBy(() -> sent.getNow(0)).hasMessageContaining("too busy");
+        bob.send("alice", text("after"));
+        assertThat(alice.fetchAndTake()).containsExactly(text("after"));
+    }
+
+    /** A hundred junk writes a second, during which Alice must get her mail. */
+    private CompletableFuture<Integer> sendUnderAFlood(String mailbox, int channels) throws IOException {
+        meet(ONE_STORE, mailbox);
         bob.send("alice", text("before"));
         Sockets flooder = post.new Person("mallory").client.node().sockets();
         post.pass(Duration.ofSeconds(1));
         int port =
                 flooder.mixes().get(0).service(MailboxPlugin.NAME).orElseThrow().port();
-        DatagramSocket flood = flooder.openDatagrams(Destination.anyMix(port), Set.of(DUPLEX), answer -> {});
+        List<DatagramSocket> flood = IntStream.range(0, channels)
+                .mapToObj(channel -> flooder.openDatagrams(
+                        Destination.anyMix(port).isolatedBy("flood " + channel), Set.of(DUPLEX), answer -> {}))
+                .toList();
         Box box = post.written.get(0);
         byte[] junk = new BoxMessage(
                         BoxMessage.Code.WRITE, Box.blank(box.name(), box.body().length()))
@@ -277,15 +294,14 @@ class ConversationTest {
         CompletableFuture<Integer> sent = bob.begin(then -> bob.mail.send("alice", file("f", 20_000), then));
         CompletableFuture<Correspondent.Fetched> fetched = alice.begin(alice.mail::fetch);
         for (int write = 0; write < 20_000 && !sent.isDone(); write++) {
-            flood.send(junk.clone());
+            flood.get(write % channels).send(junk.clone());
             post.pass(Duration.ofMillis(10));
         }
 
+        assertThat(post.stores.get(0).count("busy")).isGreaterThan(100);
         assertThat(fetched).isCompleted();
         assertThat(alice.take()).containsExactly(text("before"));
-        assertThatThrownBy(() -> sent.getNow(0)).hasMessageContaining("too busy");
-        bob.send("alice", text("after"));
-        assertThat(alice.fetchAndTake()).containsExactly(text("after"));
+        return sent;
     }
 
     @Test

@@ -20,16 +20,20 @@ import org.mixloom.core.internal.driver.Counters;
 /**
  * Carries what happens on a service's streams and sockets from the mix's workers to the service's own lane. A stream's
  * window bounds what it can queue here. Nothing else does so for datagrams and new streams, so they are refused once
- * too much is waiting.
+ * too much is waiting. A reserve then remains for channels that have little waiting.
  */
 final class ServiceInbox {
     static final long MAX_WAITING_BYTES = 4 << 20;
+    private static final long RESERVE_BYTES = 2 << 20;
+    private static final long LITTLE_BYTES = 64 << 10;
     private static final int EVENT_BYTES = 256;
     private static final String BUSY = "service-busy";
 
     private final Executor toService;
     private final Counters counters;
     private final AtomicLong waitingBytes = new AtomicLong();
+    private final AtomicLong reserveUsed = new AtomicLong();
+    private final User.Key<AtomicLong> waitingOfAChannel = new User.Key<>();
 
     ServiceInbox(Executor toService, Counters counters) {
         this.toService = toService;
@@ -37,23 +41,25 @@ final class ServiceInbox {
     }
 
     StreamHandler accept(ServicePorts.StreamAcceptor acceptor, AnonStream stream, User user) {
-        var relay = new StreamRelay(stream);
+        var relay = new StreamRelay(stream, waitingOf(user));
         relay.open(() -> relay.handler = acceptor.accept(relay, user));
         return relay;
     }
 
     DatagramHandler accept(ServicePorts.DatagramAcceptor acceptor, DatagramSocket socket, User user) {
-        var relay = new DatagramRelay(socket);
+        var relay = new DatagramRelay(socket, waitingOf(user));
         relay.open(() -> relay.handler = acceptor.accept(relay, user));
         return relay;
     }
 
-    private boolean refuses() {
-        boolean busy = waitingBytes.get() >= MAX_WAITING_BYTES;
-        if (busy) {
-            counters.drop(BUSY);
+    /** A channel's sockets are all accepted on one lane. */
+    private AtomicLong waitingOf(User channel) {
+        AtomicLong waiting = channel.get(waitingOfAChannel);
+        if (waiting == null) {
+            waiting = new AtomicLong();
+            channel.put(waitingOfAChannel, waiting);
         }
-        return busy;
+        return waiting;
     }
 
     /** Stands between one stream or socket and its handler, which hears nothing more once either side has ended it. */
@@ -63,13 +69,31 @@ final class ServiceInbox {
 
         volatile boolean ended;
 
+        private final AtomicLong ofItsChannel;
+
+        Relay(AtomicLong ofItsChannel) {
+            this.ofItsChannel = ofItsChannel;
+        }
+
+        final boolean refuses(int bytes) {
+            boolean busy = waitingBytes.get() >= MAX_WAITING_BYTES && !fitsTheReserve(bytes);
+            if (busy) {
+                counters.drop(BUSY);
+            }
+            return busy;
+        }
+
+        private boolean fitsTheReserve(int bytes) {
+            return ofItsChannel.get() + bytes < LITTLE_BYTES && reserveUsed.get() < RESERVE_BYTES;
+        }
+
         abstract void abort();
 
         /** Tells the handler of a reset that the service did not ask for. */
         abstract void broken(H listener);
 
         final void open(Runnable accept) {
-            if (refuses()) {
+            if (refuses(0)) {
                 abort();
             } else {
                 post(0, accept);
@@ -95,9 +119,14 @@ final class ServiceInbox {
             if (ended) {
                 return;
             }
-            waitingBytes.addAndGet(EVENT_BYTES + bytes);
+            int weight = EVENT_BYTES + bytes;
+            int reserved = waitingBytes.getAndAdd(weight) >= MAX_WAITING_BYTES && fitsTheReserve(bytes) ? weight : 0;
+            reserveUsed.addAndGet(reserved);
+            ofItsChannel.addAndGet(weight);
             toService.execute(() -> {
-                waitingBytes.addAndGet(-(EVENT_BYTES + bytes));
+                waitingBytes.addAndGet(-weight);
+                reserveUsed.addAndGet(-reserved);
+                ofItsChannel.addAndGet(-weight);
                 try {
                     if (!ended) {
                         event.run();
@@ -143,7 +172,8 @@ final class ServiceInbox {
         /** Only the worker uses it. */
         private @Nullable Piece newest;
 
-        StreamRelay(AnonStream stream) {
+        StreamRelay(AnonStream stream, AtomicLong ofItsChannel) {
+            super(ofItsChannel);
             this.stream = stream;
         }
 
@@ -219,7 +249,8 @@ final class ServiceInbox {
         /** Set by the worker, once a reliable socket has lost a datagram. */
         private boolean lostOne;
 
-        DatagramRelay(DatagramSocket socket) {
+        DatagramRelay(DatagramSocket socket, AtomicLong ofItsChannel) {
+            super(ofItsChannel);
             this.socket = socket;
         }
 
@@ -238,7 +269,7 @@ final class ServiceInbox {
             if (ended || lostOne) {
                 return;
             }
-            if (!refuses()) {
+            if (!refuses(datagram.length)) {
                 tell(datagram.length, listener -> listener.onDatagram(datagram));
             } else if (options().contains(DatagramOption.RELIABLE)) {
                 lostOne = true;

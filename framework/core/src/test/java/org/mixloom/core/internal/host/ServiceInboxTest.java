@@ -6,26 +6,29 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.mixloom.api.User;
 import org.mixloom.api.socket.AnonStream;
 import org.mixloom.api.socket.ResetCause;
 import org.mixloom.api.socket.StreamHandler;
 import org.mixloom.core.internal.driver.Counters;
 
 class ServiceInboxTest {
+    private static final User ONE_CHANNEL = new User();
+
     private final List<Runnable> waiting = new ArrayList<>();
     private final ServiceInbox inbox = new ServiceInbox(waiting::add, new Counters());
 
     @Test
     void tinyPiecesOfOneStreamDoNotKeepOthersFromAServiceThatIsBehind() {
         var dripped = new Received();
-        StreamHandler dripping = inbox.accept((stream, user) -> dripped, (AnonStream) null, null);
+        StreamHandler dripping = inbox.accept((stream, user) -> dripped, (AnonStream) null, ONE_CHANNEL);
         byte[] sent = new byte[32 << 10];
         for (int i = 0; i < sent.length; i++) {
             sent[i] = (byte) (i % 251);
             dripping.onData(new byte[] {sent[i]});
         }
         var heard = new Received();
-        StreamHandler honest = inbox.accept((stream, user) -> heard, (AnonStream) null, null);
+        StreamHandler honest = inbox.accept((stream, user) -> heard, (AnonStream) null, ONE_CHANNEL);
         honest.onData(new byte[] {1});
 
         assertThat(waiting).hasSizeLessThan(200);

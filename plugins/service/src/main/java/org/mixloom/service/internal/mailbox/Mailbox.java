@@ -4,28 +4,28 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.mixloom.api.Bytes;
+import org.mixloom.api.User;
 import org.mixloom.api.service.ServiceContext;
 import org.mixloom.api.service.Store;
 import org.mixloom.api.socket.DatagramOption;
 import org.mixloom.api.socket.DatagramSocket;
-import org.mixloom.api.support.RateLimiter;
 import org.mixloom.service.internal.mailbox.BoxMessage.Code;
 
-/** Answers each request once. It remembers nothing but the boxes. */
+/** Answers each request once. It keeps nothing but the boxes. */
 final class Mailbox {
     private final ServiceContext context;
     private final Store store;
     private final Duration lifetime;
-    private final RateLimiter writes;
+    private final Shares shares;
 
     Mailbox(MailboxPlugin.Settings settings, ServiceContext context) {
         this.context = context;
         store = context.store();
         lifetime = Duration.ofDays(settings.days());
-        writes = new RateLimiter(settings.writeRate(), settings.writeRate(), context.now());
+        shares = new Shares(settings.writeRate(), context.now());
     }
 
-    void serve(byte[] datagram, DatagramSocket socket) {
+    void serve(byte[] datagram, DatagramSocket socket, User channel) {
         BoxMessage request = BoxMessage.read(datagram).orElse(null);
         if (request == null
                 || (request.code() != Code.READ && request.code() != Code.WRITE)
@@ -33,13 +33,17 @@ final class Mailbox {
             context.count("malformed", 1);
             return;
         }
+        Shares.Share share = shares.of(channel, context.now());
         Consumer<BoxMessage> answer = message -> {
+            share.answered();
             boolean sent = socket.send(message.toDatagram());
             context.count(sent ? message.code().name().toLowerCase(Locale.ROOT) : "answer-dropped", 1);
         };
-        if (request.code() == Code.READ) {
+        if (!share.asked()) {
+            answer.accept(request.answer(Code.BUSY));
+        } else if (request.code() == Code.READ) {
             read(request, answer);
-        } else if (!writes.tryTake(1, context.now())) {
+        } else if (!share.mayWrite(context.now())) {
             answer.accept(request.answer(Code.BUSY));
         } else if (!request.box().isGenuine()) {
             answer.accept(request.answer(Code.FORGED));

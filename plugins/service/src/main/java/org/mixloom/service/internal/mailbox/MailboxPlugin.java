@@ -61,7 +61,7 @@ public final class MailboxPlugin implements ServicePlugin<MailboxPlugin.Settings
     @Override
     public void start(Settings settings, ServiceContext context) {
         var mailbox = new Mailbox(settings, context);
-        context.listenDatagrams(PORT, (socket, user) -> datagram -> mailbox.serve(datagram, socket));
+        context.listenDatagrams(PORT, (socket, user) -> datagram -> mailbox.serve(datagram, socket, user));
         context.advertise(new MixInfo.Service(NAME, PORT, List.of()));
     }
 }

@@ -66,7 +66,8 @@ class MailboxTest {
     void aFullBusyOrFailedStoreSaysSoAndConfirmsNothing() {
         assertThat(List.of(write(box(1, 1)), write(box(2, 1)), write(box(3, 1)), write(box(1, 1))))
                 .containsExactly(Code.STORED, Code.STORED, Code.FULL, Code.STORED);
-        assertThat(Stream.generate(() -> write(box(3, 1))).limit(7)).endsWith(Code.FULL, Code.BUSY);
+        // Half of the burst of ten is kept for other channels.
+        assertThat(Stream.generate(() -> write(box(3, 1))).limit(3)).containsExactly(Code.FULL, Code.FULL, Code.BUSY);
         assertThat(read(box(2, 1)).code()).isEqualTo(Code.FOUND);
 
         mix.advance(Duration.ofSeconds(1));
