@@ -11,6 +11,7 @@ import java.security.KeyPair;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -151,10 +152,14 @@ class DirectoryRelayTest {
 
     @Test
     void aFullTableOfAddressesRefusesNoNewcomer() {
+        IntStream.range(0, 300).forEach(unused -> greet(new End(-2)));
         for (int address = 0; address < 65_536; address++) {
             greet(new End(address)).closed("gone");
         }
         assertGetsTheDirectory(new End(-1));
+        assertThat(IntStream.range(0, 200).mapToObj(unused -> new End(-2)))
+                .as("the longest unused starts afresh")
+                .allMatch(end -> greet(end) != null && !end.closed().get());
     }
 
     private void assertGetsTheDirectory(End end) {
@@ -196,10 +201,17 @@ class DirectoryRelayTest {
         assertThat(ends).anyMatch(end -> !end.closed().get());
 
         // Each newcomer overfills the room, and reads only once the relay has chosen whom to close.
+        var links = new ArrayList<LinkHandler>();
         for (int newcomer = 1; newcomer <= 16; newcomer++) {
+            if (!links.isEmpty()) {
+                assertThat(links.get(0).poll(1))
+                        .as("the first keeps reading, slowly")
+                        .hasSize(1);
+            }
             long closed = (long) ends.size() - ROOM / answer + newcomer;
             var end = new End(-newcomer);
             LinkHandler link = greet(end);
+            links.add(link);
             link.received(List.of(frame(2, "news".getBytes(StandardCharsets.US_ASCII))));
             await().pollInterval(Duration.ofMillis(5))
                     .until(() -> counters.drops().equals(Map.of("client-too-slow", closed)));

@@ -221,7 +221,8 @@ class StoreTest {
             storage.sweep(3);
             assertThat(storage.get(key(1))).isEmpty();
             assertThat(storage.get(key(2))).isEmpty();
-            assertThat(storage.get(key(3))).isPresent();
+            assertThat(storage.used())
+                    .isEqualTo(storage.get(key(3)).orElseThrow().size(key(3)));
         }
     }
 

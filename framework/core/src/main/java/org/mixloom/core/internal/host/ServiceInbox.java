@@ -25,7 +25,10 @@ import org.mixloom.core.internal.driver.Counters;
 final class ServiceInbox {
     static final long MAX_WAITING_BYTES = 4 << 20;
     private static final long RESERVE_BYTES = 2 << 20;
-    private static final long LITTLE_BYTES = 64 << 10;
+
+    /** Room for the 64 requests that a client's mail has under way. */
+    private static final long LITTLE_BYTES = 128 << 10;
+
     private static final int EVENT_BYTES = 256;
     private static final String BUSY = "service-busy";
 

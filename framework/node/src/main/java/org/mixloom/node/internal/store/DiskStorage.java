@@ -177,8 +177,9 @@ public final class DiskStorage implements Storage {
     public boolean sweep(long today) throws IOException {
         var expired = new LinkedHashMap<Long, Long>();
         int rows = 0;
+        boolean damaged = false;
         try (ResultSet row = statement(
-                        "SELECT id, last_day, ifnull(length(key), 0) + ifnull(length(value), 0) FROM entries"
+                        "SELECT id, last_day, length(key) + length(value) FROM entries"
                                 + " WHERE id >= ? ORDER BY id LIMIT ?",
                         sweptUpTo,
                         ROWS_IN_A_SWEEP)
@@ -187,6 +188,7 @@ public final class DiskStorage implements Storage {
                 sweptUpTo = row.getLong(1);
                 if (row.getLong(2) < today) {
                     expired.put(sweptUpTo, Store.ENTRY_BYTES + row.getLong(3));
+                    damaged |= row.wasNull();
                 }
             }
         } catch (SQLException e) {
@@ -197,10 +199,23 @@ public final class DiskStorage implements Storage {
             change("DELETE FROM entries WHERE id = ?", row.getKey());
             used -= row.getValue();
         }
+        if (damaged) {
+            recount();
+        }
         if (rows < ROWS_IN_A_SWEEP) {
             sweptUpTo = Long.MIN_VALUE;
         }
         return rows == ROWS_IN_A_SWEEP;
+    }
+
+    /** A damaged row does not say what it took. */
+    private void recount() throws IOException {
+        try (ResultSet row = statement("SELECT count(*), sum(length(key) + length(value)) FROM entries")
+                .executeQuery()) {
+            used = row.getLong(1) * Store.ENTRY_BYTES + row.getLong(2);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
     }
 
     @Override
